@@ -1,1 +1,6 @@
+//! Runs the `onereply` binary and real etcd, puts them under load, and records what callers see.
 
+pub mod batch;
+pub mod caller;
+pub mod harness;
+pub mod requests;
