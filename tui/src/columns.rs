@@ -14,8 +14,8 @@ pub struct Column<T> {
     /// The title in a narrow terminal.
     pub short_title: &'static str,
     pub width: Width,
-    /// Left out of a terminal that is too narrow, rightmost first.
-    pub optional: bool,
+    /// A terminal that is too narrow leaves columns out, lowest rank first.
+    pub rank: u8,
     pub sort: Option<SortKey>,
     pub cell: fn(&T, Now) -> String,
     pub tone: fn(&T) -> Tone,
@@ -27,9 +27,11 @@ pub enum Width {
     Figure(usize),
     /// At least this wide, and wider if the text needs it and there is room.
     Text(usize),
+    /// The same, but cut at its end.
+    Prose(usize),
 }
 
-use Width::{Figure, Text};
+use Width::{Figure, Prose, Text};
 
 impl<T> Column<T> {
     const fn new(title: &'static str, width: Width, cell: fn(&T, Now) -> String) -> Self {
@@ -37,7 +39,7 @@ impl<T> Column<T> {
             title,
             short_title: title,
             width,
-            optional: false,
+            rank: u8::MAX,
             sort: None,
             cell,
             tone: |_| Tone::Plain,
@@ -49,8 +51,8 @@ impl<T> Column<T> {
         self
     }
 
-    const fn optional(mut self) -> Self {
-        self.optional = true;
+    const fn rank(mut self, rank: u8) -> Self {
+        self.rank = rank;
         self
     }
 
@@ -68,7 +70,9 @@ impl<T> Column<T> {
 type Summary = ConversationSummary;
 
 pub const CONVERSATIONS: &[Column<Summary>] = &[
-    Column::new("BOT", Text(6), |c: &Summary, _| c.bot.clone()).sort(SortKey::Bot),
+    Column::new("BOT", Text(6), |c: &Summary, _| c.bot.clone())
+        .sort(SortKey::Bot)
+        .rank(8),
     Column::new("CONVERSATION", Text(13), |c: &Summary, _| {
         c.conversation.clone()
     })
@@ -82,38 +86,45 @@ pub const CONVERSATIONS: &[Column<Summary>] = &[
         unless_zero(c.pending)
     })
     .short("MSG")
-    .sort(SortKey::Pending),
+    .sort(SortKey::Pending)
+    .rank(7),
     Column::new("VERSION", Figure(1), |c: &Summary, _| c.version.to_string())
         .short("VER")
-        .optional()
+        .rank(1)
         .tone(|_| Tone::Faint),
     Column::new("DUE", Figure(9), due)
         .sort(SortKey::Due)
         .tone(|c| state_tone(c.state())),
-    Column::new("CAP", Figure(4), cap).tone(|_| Tone::Faint),
+    Column::new("CAP", Figure(4), cap)
+        .rank(4)
+        .tone(|_| Tone::Faint),
     Column::new("HOLDER", Text(7), |c: &Summary, _| {
         c.lease
             .as_ref()
             .map(|l| l.holder.clone())
             .unwrap_or_default()
     })
-    .sort(SortKey::Holder),
+    .sort(SortKey::Holder)
+    .rank(6),
     Column::new("LEASE", Figure(5), |c: &Summary, now| {
         now.left(c.lease.as_ref().and_then(|lease| lease.expires_at))
-    }),
+    })
+    .rank(5),
     Column::new("ATTEMPTS", Figure(1), |c: &Summary, _| {
         unless_zero(c.attempts)
     })
     .short("TRY")
     .sort(SortKey::Attempts)
+    .rank(3)
     .tone(|_| Tone::Bad),
     Column::new("RESTARTS", Figure(1), |c: &Summary, _| {
         unless_zero(c.restarts)
     })
     .short("RST")
     .sort(SortKey::Restarts)
+    .rank(2)
     .tone(|_| Tone::Warning),
-    Column::new("NOTE", Text(13), note).optional(),
+    Column::new("NOTE", Prose(13), note).rank(0),
 ];
 
 pub const HOLDERS: &[Column<Holder>] = &[
@@ -145,7 +156,7 @@ pub const DEAD_LETTERS: &[Column<DeadLetter>] = &[
     Column::new("BOT", Text(6), |d, _| d.bot.clone()),
     Column::new("CONVERSATION", Text(13), |d, _| d.conversation.clone()),
     Column::new("ID", Figure(1), |d: &DeadLetter, _| d.id.to_string())
-        .optional()
+        .rank(1)
         .tone(|_| Tone::Faint),
     Column::new("DIED", Figure(9), |d, now| now.relative(d.died_at)),
     Column::new("ATTEMPTS", Figure(1), |d: &DeadLetter, _| {
@@ -153,7 +164,7 @@ pub const DEAD_LETTERS: &[Column<DeadLetter>] = &[
     })
     .short("TRY"),
     Column::new("HOLDS", Text(10), |d, _| holds(d)),
-    Column::new("ERROR", Text(24), |d: &DeadLetter, _| d.error.clone()).tone(|_| Tone::Bad),
+    Column::new("ERROR", Prose(20), |d: &DeadLetter, _| d.error.clone()).tone(|_| Tone::Bad),
 ];
 
 fn unless_zero(number: u32) -> String {

@@ -1,7 +1,8 @@
 //! Makes users' text safe to print, and fits it into columns.
 
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
-use unicode_truncate::UnicodeTruncateStr;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 /// What a piece of text means. The dashboard gives each a colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,9 +43,28 @@ pub(crate) fn escape_where(text: &str, needs_escape: fn(char) -> bool) -> String
     escaped
 }
 
-/// Terminal cells, counted grapheme by grapheme as they are drawn.
-pub(crate) fn width(text: &str) -> usize {
-    text.unicode_truncate(usize::MAX).1
+/// Terminal cells, counted grapheme by grapheme as they are drawn. Measuring the whole text at
+/// once, as `unicode-truncate` does, takes an Arabic ligature for one cell.
+pub fn width(text: &str) -> usize {
+    text.graphemes(true).map(UnicodeWidthStr::width).sum()
+}
+
+/// The length in bytes of as many graphemes as fit.
+fn fitting<'a>(graphemes: impl Iterator<Item = &'a str>, mut cells: usize) -> usize {
+    let lengths = graphemes.map_while(|grapheme| {
+        cells = cells.checked_sub(grapheme.width())?;
+        Some(grapheme.len())
+    });
+    lengths.sum()
+}
+
+fn head(text: &str, cells: usize) -> &str {
+    &text[..fitting(text.graphemes(true), cells)]
+}
+
+/// As much of the end as fits.
+pub fn tail(text: &str, cells: usize) -> &str {
+    &text[text.len() - fitting(text.graphemes(true).rev(), cells)..]
 }
 
 /// Cuts out the middle, since ids tend to differ at their ends.
@@ -52,9 +72,19 @@ pub(crate) fn shorten(text: &str, cells: usize) -> String {
     if width(text) <= cells {
         return text.to_owned();
     }
-    let (head, used) = text.unicode_truncate(cells / 2);
-    let (tail, _) = text.unicode_truncate_start(cells.saturating_sub(used + 1));
-    format!("{head}…{tail}")
+    let head = head(text, cells / 2);
+    format!(
+        "{head}…{}",
+        tail(text, cells.saturating_sub(width(head) + 1))
+    )
+}
+
+/// Cuts off the end of a sentence.
+pub(crate) fn clip(text: &str, cells: usize) -> String {
+    match width(text) <= cells {
+        true => text.to_owned(),
+        false => format!("{}…", head(text, cells.saturating_sub(1))),
+    }
 }
 
 /// Such as "1 message" or "3 messages".

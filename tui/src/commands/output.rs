@@ -89,7 +89,7 @@ fn table<T>(columns: &[Column<T>], rows: &[T], now: Now) -> Vec<String> {
             let padding = " ".repeat(widest.saturating_sub(width(cell)));
             let _ = match column.width {
                 Width::Figure(_) => write!(line, "{padding}{cell}  "),
-                Width::Text(_) => write!(line, "{cell}{padding}  "),
+                _ => write!(line, "{cell}{padding}  "),
             };
         }
     }

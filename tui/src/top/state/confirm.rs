@@ -118,7 +118,7 @@ impl State {
             return (*dead_letters > 0).then_some(proposal).ok_or(NO_LETTERS);
         }
         // The count on screen must be that of the filter about to be sent.
-        if self.answered != self.query() {
+        if self.answered.get(&View::DeadLetters) != self.query().as_ref() {
             return Err("The list is still loading.");
         }
         let cursor = &self.dead_letters.cursor;

@@ -182,7 +182,8 @@ impl State {
             request,
             answer: None,
         });
-        (self.scroll, self.answered) = (0, None);
+        self.scroll = 0;
+        self.answered.remove(&View::Detail);
     }
 
     fn set_filter(&mut self, filter: String) {

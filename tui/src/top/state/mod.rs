@@ -4,7 +4,10 @@ mod confirm;
 mod input;
 mod list;
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use onereply_proto::v1::*;
 
@@ -24,7 +27,7 @@ pub use list::{Cursor, List};
 const OLD_AFTER: Duration = Duration::from_secs(3);
 const NOTICE_LASTS: Duration = Duration::from_secs(8);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
 pub enum View {
     #[default]
     Conversations,
@@ -96,8 +99,8 @@ pub struct State {
     pub text_height: usize,
     pub connection_failure: Option<Failure>,
     page_failure: Option<(Query, Failure)>,
-    /// The query whose answer is on screen.
-    answered: Option<Query>,
+    /// For each view, the query whose answer it holds.
+    answered: HashMap<View, Query>,
     notice: Option<Notice>,
     acting: bool,
     /// The bot last seen, to suggest when a conversation is opened by id.
@@ -187,7 +190,7 @@ impl State {
             _ if self.query().as_ref() != Some(&query) => return,
             _ => {
                 self.page_failure = failure.map(|failure| (query.clone(), failure));
-                answer.is_some() && self.answered.replace(query.clone()) == Some(query)
+                answer.is_some() && self.answered.insert(self.view(), query.clone()) == Some(query)
             }
         };
         // Freezing stops refreshes, but a view opened meanwhile still loads.
@@ -258,7 +261,7 @@ impl State {
     pub fn finish(&mut self, outcome: Result<Outcome, Failure>, at: Instant) {
         self.acting = false;
         // Lets its result through to a frozen screen.
-        self.answered = None;
+        self.answered.clear();
         match outcome {
             Ok(outcome) if outcome.is_complete() => self.say(outcome.sentence(), Tone::Good, at),
             Ok(outcome) => self.say(outcome.sentence(), Tone::Warning, at),

@@ -7,9 +7,9 @@ use ratatui::{
     text::Line,
     widgets::Paragraph,
 };
-use unicode_truncate::UnicodeTruncateStr;
 
 use super::{Scene, theme::Theme};
+use crate::text::{tail, width};
 use crate::top::{
     keys,
     state::{Overlay, Prompt, Question, TABS},
@@ -58,8 +58,8 @@ fn draw_prompt(frame: &mut Frame, upper: Rect, lower: Rect, prompt: &Prompt, the
     let label = format!("{label} › ").cyan().bold();
     let text = theme.text(&prompt.text);
     let room = usize::from(upper.width).saturating_sub(label.width() + 1);
-    let (tail, typed) = text.unicode_truncate_start(room);
-    frame.set_cursor_position((upper.x + (label.width() + typed) as u16, upper.y));
+    let tail = tail(&text, room);
+    frame.set_cursor_position((upper.x + (label.width() + width(tail)) as u16, upper.y));
     let shown = if tail.is_empty() {
         suggestion.dim()
     } else {

@@ -12,7 +12,7 @@ use ratatui::{
 use super::{Scene, fade, shown_stamp, theme::Theme, toned};
 use crate::{
     columns::{severity_look, state_name, state_tone},
-    text::{Tone, count},
+    text::{Tone, clip, count},
     time::{seconds, span},
 };
 
@@ -40,9 +40,8 @@ pub fn draw(frame: &mut Frame, area: Rect, scene: Scene) {
         }
     }
     let (text, tone) = health_sentence(scene);
-    let lines = scene.theme.wrap(&text, usize::from(area.width) - 1);
-    let more = if lines.len() > 1 { "…" } else { "" };
-    frame.render_widget(toned(format!("{}{more}", lines[0]), tone), health);
+    let text = clip(&scene.theme.text(&text), area.width.into());
+    frame.render_widget(toned(text, tone), health);
 }
 
 fn draw_title(frame: &mut Frame, area: Rect, scene: Scene) {
@@ -57,7 +56,8 @@ fn draw_title(frame: &mut Frame, area: Rect, scene: Scene) {
         "onereply ".cyan().bold(),
         theme.fit(&state.address, 28).into(),
     ]);
-    if let Some(store) = state.overview.as_ref().and_then(|o| o.store.as_ref()) {
+    let store = state.overview.as_ref().and_then(|o| o.store.as_ref());
+    if let Some(store) = store.filter(|_| area.width >= 60) {
         let sidecars = count(state.sidecars.cursor.total as u64, "sidecar");
         let health = match store.healthy {
             _ if state.connection_failure.is_some() => toned("unknown", Tone::Faint),

@@ -31,7 +31,7 @@ pub fn draw(frame: &mut Frame, screen: Rect, Scene { state, theme, .. }: Scene) 
     let room = usize::from(width - 2 - 2 * PADDING);
     let (title, tone, lines, keys) = match &state.overlay {
         Some(Overlay::Help) => {
-            let keys = vec![("any key", "close")];
+            let keys = vec![("any key", "closes")];
             (
                 " keys ".to_owned(),
                 Tone::Calm,
@@ -40,7 +40,7 @@ pub fn draw(frame: &mut Frame, screen: Rect, Scene { state, theme, .. }: Scene) 
             )
         }
         Some(Overlay::Confirm(confirmation)) => {
-            let keys = vec![("y", confirmation.verb), ("any other key", "cancel")];
+            let keys = vec![("y", confirmation.verb), ("n", "cancel")];
             let title = format!(" {}? ", confirmation.verb);
             (
                 title,

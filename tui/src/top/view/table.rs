@@ -9,7 +9,7 @@ use ratatui::{
 use super::{Scene, theme::Theme};
 use crate::{
     columns::{Column, Width},
-    text::{shorten, width},
+    text::{clip, shorten, width},
     time::Now,
     top::state::List,
 };
@@ -23,6 +23,7 @@ struct Laid<'a, T> {
     column: &'a Column<T>,
     title: &'static str,
     cells: Vec<String>,
+    least: usize,
     width: usize,
     wanted: usize,
 }
@@ -63,7 +64,7 @@ pub fn draw<T>(
     for laid in &laid {
         let start = |text: &str| match laid.column.width {
             Width::Figure(_) => left + laid.width - width(text),
-            Width::Text(_) => left,
+            _ => left,
         };
         let mut title_style = Style::new().bold();
         if laid.column.sort == Some(state.sort) {
@@ -74,7 +75,10 @@ pub fn draw<T>(
         put(start(laid.title), 0, laid.title, title_style);
         for (index, (cell, row)) in laid.cells.iter().zip(&rows).enumerate() {
             let style = row.map(|row| Theme::style((laid.column.tone)(row)));
-            let cell = shorten(cell, laid.width);
+            let cell = match laid.column.width {
+                Width::Prose(_) => clip(cell, laid.width),
+                _ => shorten(cell, laid.width),
+            };
             put(start(&cell), index + 1, &cell, style.unwrap_or_default());
         }
         left += laid.width + gap;
@@ -116,32 +120,35 @@ impl<'a, T> Laid<'a, T> {
         let widest = cells.iter().map(|cell| width(cell)).max().unwrap_or(0);
         let (least, wanted) = match column.width {
             Width::Figure(least) => (least.max(widest), 0),
-            Width::Text(least) if widest <= least => (least, 0),
-            Width::Text(least) => (least, widest.next_multiple_of(WIDTH_STEP)),
+            Width::Text(least) | Width::Prose(least) if widest <= least => (least, 0),
+            Width::Text(least) | Width::Prose(least) => {
+                (least, widest.next_multiple_of(WIDTH_STEP))
+            }
         };
         Self {
             column,
             title,
             cells,
+            least,
             width: least.max(title.len()),
             wanted,
         }
     }
 }
 
-/// Leaves out optional columns until the rest fit, then deals the spare cells to those that want more.
+/// Leaves out columns until the rest fit, then deals the spare cells to those that want more.
 fn share<T>(laid: &mut Vec<Laid<T>>, room: usize, gap: usize) {
     let used = |laid: &[Laid<T>]| laid.iter().map(|laid| laid.width + gap).sum::<usize>();
     while used(laid) > room
-        && let Some(last) = laid.iter().rposition(|laid| laid.column.optional)
+        && let Some(lowest) = (0..laid.len()).rev().min_by_key(|&i| laid[i].column.rank)
     {
-        laid.remove(last);
+        laid.remove(lowest);
     }
     for _ in used(laid)..room {
         let short = laid.iter_mut().filter(|laid| laid.width < laid.wanted);
-        let Some(narrowest) = short.min_by_key(|laid| laid.width) else {
+        let Some(least_grown) = short.min_by_key(|laid| laid.width * 100 / laid.least) else {
             break;
         };
-        narrowest.width += 1;
+        least_grown.width += 1;
     }
 }
