@@ -63,7 +63,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, theme: Theme, at: 
     }
     header::draw(frame, head.inner(Margin::new(1, 0)), scene);
     footer::draw(frame, foot.inner(Margin::new(1, 0)), scene);
-    overlay::draw(frame, area, scene);
+    overlay::draw(frame, frame.area(), scene);
     theme.apply(frame.buffer_mut());
 }
 
