@@ -5,8 +5,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { credentials, loadPackageDefinition } from "@grpc/grpc-js";
+import { loadSync } from "@grpc/proto-loader";
 import { Bot, v1 } from "onereply";
-import { BINARY, Child, startSidecar, until } from "./processes.mjs";
+import { Child, startSidecar, until } from "./processes.mjs";
 
 export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 
@@ -56,14 +59,16 @@ export async function fakeApi(t, answer) {
   return { server, url: `http://127.0.0.1:${server.address().port}` };
 }
 
-/** Waits until the operator's view of a conversation has a message with this text. */
-export function pendingUpTo(address, bot, conversation, text) {
-  const args = ["show", "--addr", address, "--json", "--bodies", "--bot", bot, conversation];
-  return until(`"${text}" to arrive`, async () => {
-    const show = new Child(BINARY, args);
-    assert.equal(await show.exited, 0, show.output);
-    return show.output.includes(JSON.stringify(text));
-  });
+/** Waits until a message with this text is pending, by the admin API. */
+export async function pendingUpTo(address, bot, conversation, text) {
+  const protos = loadSync("onereply/v1/admin.proto", { includeDirs: [`${PACKAGE}../../proto`] });
+  const { AdminService } = loadPackageDefinition(protos).onereply.v1;
+  const admin = new AdminService(address, credentials.createInsecure());
+  const show = promisify(admin.getConversation).bind(admin);
+  await until(`"${text}" to arrive`, async () => {
+    const { pending = [] } = await show({ bot, conversation, includeBodies: true });
+    return pending.some(({ content }) => content.text === text);
+  }).finally(() => admin.close());
 }
 
 /** Waits until nothing is pending, held or unsent. Fails if a turn is left over for the taking. */
