@@ -6,7 +6,7 @@ TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 
 # The directories with a Makefile of their own.
 PARTS := clients/python clients/typescript clients/shell tests/peers
-SCRIPTS := $(wildcard .ci/* server/packaging/*.sh tests/packages/*.sh)
+SCRIPTS := $(wildcard .ci/* server/packaging/*.sh)
 
 # The tests mostly wait, so they use more threads than there are cores.
 TEST_THREADS ?= 6
@@ -14,6 +14,7 @@ TEST_THREADS ?= 6
 # The binary that `dist` packs. Name another to skip the release build.
 RELEASE_BIN := $(TARGET_DIR)/release/onereply
 DIST_BIN ?= $(RELEASE_BIN)
+DIST ?= dist
 
 .NOTPARALLEL:
 .PHONY: help run release build test test-rust test-tools lint dist test-install $(RELEASE_BIN)
@@ -55,3 +56,14 @@ lint: ## Check formatting, lints, types and the API's compatibility
 	.ci/check-proto
 	shellcheck --external-sources $(SCRIPTS)
 	@set -e; for part in $(PARTS); do $(MAKE) -C $$part lint; done
+	$(MAKE) -C tests/packages lint
+
+dist: $(DIST_BIN) ## Pack a tarball and, where there is dpkg, a .deb into dist/
+	server/packaging/dist.sh tarball $(DIST_BIN) $(DIST)
+ifneq ($(shell command -v dpkg),)
+	@$(REQUIRE) cc dh
+	server/packaging/dist.sh deb $(DIST_BIN) $(DIST)
+endif
+
+test-install: $(DIST_BIN) test-tools ## Try every way to install and deploy, outside the checkout (Debian)
+	ONEREPLY_BIN=$(abspath $(DIST_BIN)) $(MAKE) -C tests/packages test
