@@ -2,5 +2,9 @@
 
 pub mod batch;
 pub mod caller;
+pub mod faults;
 pub mod harness;
+pub mod hooks;
+pub mod load;
 pub mod requests;
+pub mod table;

@@ -2,12 +2,15 @@
 
 use std::{fmt, fs};
 
+use onereply_checker::{Report, Settings};
 use onereply_proto::v1::{
-    ConversationState, DeadLetter, GetOverviewRequest, ListDeadLettersRequest,
+    ConversationState, DeadLetter, GetOverviewRequest, ListConversationsRequest,
+    ListDeadLettersRequest, PauseAction, ResumeAction, control_request::Action,
 };
 use tempfile::TempDir;
 
-use super::{Etcd, Sidecar};
+use super::{Etcd, Sidecar, eventually};
+use crate::{caller::Recorder, requests::control};
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Store {
@@ -131,6 +134,77 @@ impl Cluster {
             most = most.max(owed.map(|state| state.count).sum());
         }
         Some(most)
+    }
+
+    /// Waits until at least this many TryAcquire calls are open.
+    pub async fn waiting_workers(&self, count: usize) {
+        let enough = async || {
+            let mut waiting = 0;
+            for sidecar in &self.sidecars {
+                let overview = sidecar
+                    .admin()
+                    .get_overview(GetOverviewRequest {})
+                    .await
+                    .ok()?;
+                let mut sidecars = overview.into_inner().sidecars.into_iter();
+                waiting += sidecars.find(|sidecar| sidecar.answering)?.waiting_workers;
+            }
+            (waiting as usize >= count).then_some(())
+        };
+        eventually("workers to wait", enough).await;
+    }
+
+    /// Waits until no conversation is owed anything, for as long as their number keeps falling.
+    pub async fn settled(&self) {
+        self.watches_caught_up().await;
+        let mut lowest = u64::MAX;
+        while lowest > 0 {
+            let lower = async || self.backlog().await.filter(|backlog| *backlog < lowest);
+            lowest = eventually(&format!("a backlog below {lowest}"), lower).await;
+        }
+    }
+
+    /// Overviews come from watches. One that shows a new pause shows all earlier writes too.
+    async fn watches_caught_up(&self) {
+        let marker = format!("marker-{:x}", rand::random::<u64>());
+        let steer = async |action| {
+            let request = control(&marker, action);
+            let call = async || {
+                self.sidecar(0)
+                    .coordinator()
+                    .control(request.clone())
+                    .await
+                    .ok()
+            };
+            eventually("a write to succeed", call).await;
+        };
+        steer(Action::Pause(PauseAction::default())).await;
+        let request = ListConversationsRequest {
+            filter: marker.clone(),
+            ..Default::default()
+        };
+        for sidecar in &self.sidecars {
+            let shown = async || {
+                let list = sidecar
+                    .admin()
+                    .list_conversations(request.clone())
+                    .await
+                    .ok()?;
+                (list.into_inner().total == 1).then_some(())
+            };
+            eventually("a sidecar's watch to catch up", shown).await;
+        }
+        steer(Action::Resume(ResumeAction {})).await;
+    }
+
+    /// Checks what was recorded, together with the dead letters.
+    pub async fn check(&self, recorder: &Recorder, settings: &Settings) -> Report {
+        let letters = self.dead_letters().await;
+        let mut history = recorder.history();
+        letters
+            .iter()
+            .for_each(|letter| history.dead_letter(letter));
+        history.check(settings)
     }
 
     /// The first 1,000.

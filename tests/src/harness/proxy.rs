@@ -1,12 +1,13 @@
 //! A loopback TCP proxy that breaks in the ways networks do.
 
-use std::{io, net::SocketAddr};
+use std::{io, net::SocketAddr, time::Duration};
 
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
     net::{TcpListener, TcpStream},
     sync::watch,
     task::JoinSet,
+    time::sleep,
 };
 use tokio_util::task::AbortOnDropHandle;
 
@@ -21,6 +22,8 @@ pub enum Link {
     BlackHole,
     /// Passes requests and holds answers back, so that writes land with an unknown outcome.
     Mute,
+    /// Passes at most a megabyte a second each way on each connection.
+    Slow,
 }
 
 pub struct Proxy {
@@ -70,8 +73,8 @@ async fn serve(
     tokio::select! {
         biased;
         _ = cut.wait_for(|link| *link == Link::Cut) => Ok(()),
-        end = forward(from_client, to_server, link.clone(), &[Link::Up, Link::Mute]) => end,
-        end = forward(from_server, to_client, link, &[Link::Up]) => end,
+        end = forward(from_client, to_server, link.clone(), &[Link::Up, Link::Slow, Link::Mute]) => end,
+        end = forward(from_server, to_client, link, &[Link::Up, Link::Slow]) => end,
     }
 }
 
@@ -86,6 +89,9 @@ async fn forward(
         let count = from.read(&mut buffer).await?;
         if link.wait_for(|link| open.contains(link)).await.is_err() || count == 0 {
             return Ok(());
+        }
+        if *link.borrow() == Link::Slow {
+            sleep(Duration::from_micros(count as u64)).await;
         }
         to.write_all(&buffer[..count]).await?;
     }

@@ -1,0 +1,147 @@
+//! What many conversations, and large ones, cost.
+
+use std::time::{Duration, Instant};
+
+use futures::{StreamExt, stream};
+use onereply_checker::Settings;
+use onereply_proto::v1::{ArriveRequest, FlushAction, control_request::Action};
+use onereply_tests::{
+    caller::{Caller, Recorder, Transport},
+    harness::{Cluster, PATIENCE, Store, eventually},
+    load::{Load, Until, persist},
+    requests::{acquire, control, message, text},
+    row,
+    table::{Latencies, heading, megabytes, millis},
+};
+
+use crate::Effort;
+
+pub async fn idle(effort: Effort) {
+    let (rounds, each) = (10, effort.count(100_000));
+    heading(
+        &format!("{} idle conversations, each answered once", rounds * each),
+        "store | turns/s when empty | turns/s when filled | ratio | ready after a restart | memory then | database file",
+    );
+    for store in Store::BOTH {
+        let mut cluster = Cluster::sized(store, 1, &[]).await;
+        let empty = effort.load(2048).run(&cluster).await.per_second();
+        let fill = Load {
+            burst: 1,
+            debounce: Duration::ZERO,
+            until: Until::Bursts(each),
+            ..effort.load(4096)
+        };
+        for _ in 0..rounds {
+            fill.run(&cluster).await;
+        }
+        let sidecar = &mut cluster.sidecars[0];
+        sidecar.process.terminate();
+        sidecar.process.exited().await;
+        let start = Instant::now();
+        sidecar.restart().await;
+        let (ready, rss) = (millis(start.elapsed()), megabytes(sidecar.process.rss()));
+        let filled = effort.load(2048).run(&cluster).await.per_second();
+        let file = megabytes(cluster.file_size().await);
+        row!(
+            "{store} | {empty:.0} | {filled:.0} | {:.2} | {ready} | {rss} | {file}",
+            filled / empty
+        );
+    }
+}
+
+async fn arrive(caller: &Caller, conversation: &str, id: usize) -> Duration {
+    let request = || ArriveRequest {
+        content: Some(text("x".repeat(100))),
+        ..message(conversation, &id.to_string())
+    };
+    let start = Instant::now();
+    persist(|| caller.arrive(request())).await;
+    start.elapsed()
+}
+
+pub async fn active(effort: Effort) {
+    let count = effort.count(100_000);
+    heading(
+        &format!("{count} conversations with a pending message"),
+        "store | memory | ready after a restart | memory then",
+    );
+    for store in Store::BOTH {
+        let mut cluster = Cluster::sized(store, 1, &["--debounce=1h"]).await;
+        let caller = &Recorder::default().caller(cluster.sidecar(0), Transport::Batch);
+        let send = |chat| async move {
+            arrive(caller, &format!("chat-{chat}"), 0).await;
+        };
+        stream::iter(0..count).for_each_concurrent(1024, send).await;
+        let rss = async |cluster: &Cluster| {
+            let all = async || {
+                cluster
+                    .backlog()
+                    .await
+                    .filter(|backlog| *backlog == count as u64)
+            };
+            eventually("every conversation to be listed", all).await;
+            megabytes(cluster.sidecar(0).process.rss())
+        };
+        let (filled, start) = (rss(&cluster).await, Instant::now());
+        cluster.restart_sidecars().await;
+        let ready = millis(start.elapsed());
+        row!("{store} | {filled} | {ready} | {}", rss(&cluster).await);
+    }
+}
+
+pub async fn backlog(effort: Effort) {
+    heading(
+        "Arrive into a large conversation, p50 / p99 and the ratio of medians",
+        "store | empty | 950 to 1,000 pending | 1,000 remembered ids",
+    );
+    for store in Store::BOTH {
+        let cluster = Cluster::sized(store, 1, &["--debounce=1h"]).await;
+        let recorder = Recorder::default();
+        let caller = &recorder.caller(cluster.sidecar(0), Transport::Batch);
+        let fill = async |chat: &str, count| {
+            futures::future::join_all((0..count).map(|id| arrive(caller, chat, id))).await;
+        };
+        let answer = async |chat: &str| {
+            caller
+                .control(control(chat, Action::Flush(FlushAction {})))
+                .await
+                .unwrap();
+            let turn = caller
+                .try_acquire(acquire(chat, PATIENCE))
+                .await
+                .unwrap()
+                .turn;
+            caller.commit(&turn.unwrap(), &[]).await.unwrap();
+        };
+        let mut times: [Latencies; 3] = Default::default();
+        for round in 0..effort.count(6) {
+            let chats = ["empty", "pending", "remembered"].map(|kind| format!("{kind}-{round}"));
+            fill(&chats[1], 950).await;
+            fill(&chats[2], 1000).await;
+            answer(&chats[2]).await;
+            // In turns, so that a slow moment of the disk hits all three alike.
+            for id in 1000..1050 {
+                let empty = format!("{}-{id}", chats[0]);
+                for (times, chat) in times.iter_mut().zip([&empty, &chats[1], &chats[2]]) {
+                    times.0.push(arrive(caller, chat, id).await);
+                }
+                answer(&empty).await;
+            }
+            answer(&chats[1]).await;
+            answer(&chats[2]).await;
+        }
+        recorder.history().check(&Settings::default()).assert_ok();
+        let [empty, pending, remembered] = &times;
+        let against = |large: &Latencies| {
+            format!(
+                "{large} ({:.2}x)",
+                large.percentile(50).div_duration_f64(empty.percentile(50))
+            )
+        };
+        row!(
+            "{store} | {empty} | {} | {}",
+            against(pending),
+            against(remembered)
+        );
+    }
+}
