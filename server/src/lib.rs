@@ -1,0 +1,16 @@
+//! The onereply sidecar. Imports go one way:
+//!
+//! ```text
+//! cli -> app -> grpc -> runtime -> engine -> layout -> { rules, store }
+//! ```
+
+pub mod app;
+pub mod cli;
+pub mod clock;
+pub mod engine;
+pub mod grpc;
+pub mod layout;
+pub mod metrics;
+pub mod rules;
+pub mod runtime;
+pub mod store;

@@ -1,0 +1,128 @@
+//! The index as the sidecar's tasks share it, kept up to date by the engine.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+
+use super::{
+    cluster::Cluster,
+    index::{Index, Moment},
+};
+use crate::{
+    clock::Clock,
+    engine::{Error, Observation, Observer, Surroundings},
+    layout::Stamp,
+    metrics::Metrics,
+    rules::{EventKind, Micros, Name},
+    store::batcher::Batcher,
+};
+
+const REST_AFTER_FAILURE: Micros = 250_000;
+const REST_WHEN_UNREADABLE: Micros = 60_000_000;
+
+pub struct Board {
+    /// The index, and when the timer task will next look at it.
+    state: Mutex<(Index, Micros)>,
+    clock: Clock,
+    batcher: Arc<Batcher>,
+    metrics: Arc<Metrics>,
+    pub(super) earlier_deadline: Notify,
+    /// The index may have missed a write.
+    pub(super) in_doubt: Notify,
+}
+
+impl Board {
+    pub(super) fn new(
+        cluster: Cluster,
+        clock: Clock,
+        batcher: Arc<Batcher>,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        Self {
+            state: Mutex::new((Index::new(cluster), Micros::MAX)),
+            clock,
+            batcher,
+            metrics,
+            earlier_deadline: Notify::new(),
+            in_doubt: Notify::new(),
+        }
+    }
+
+    pub fn read<T>(&self, look: impl FnOnce(&Index) -> T) -> T {
+        look(&self.state.lock().0)
+    }
+
+    /// Changes the index, then wakes whoever the change concerns.
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut Index, Moment) -> T) -> T {
+        let now = self.clock.now();
+        let up_since = self.batcher.health().up_since();
+        let moment = Moment {
+            now,
+            store_up_since: up_since.map_or(now, |since| self.clock.time_of(since)),
+        };
+        let (index, alarm_at) = &mut *self.state.lock();
+        let result = change(index, moment);
+        index.wake_workers(moment);
+        let next = next_deadline(index, true);
+        if next < *alarm_at {
+            *alarm_at = next;
+            self.earlier_deadline.notify_one();
+        }
+        result
+    }
+
+    /// When the timer task has to look again.
+    pub(super) fn set_alarm(&self, for_ticks: bool) -> Option<Micros> {
+        let (index, alarm_at) = &mut *self.state.lock();
+        *alarm_at = next_deadline(index, for_ticks);
+        Some(*alarm_at).filter(|&at| at < Micros::MAX)
+    }
+
+    pub(super) fn rest(&self, name: &Name) {
+        self.change(|index, moment| index.rest(name, REST_AFTER_FAILURE, moment));
+    }
+}
+
+fn next_deadline(index: &Index, with_ticks: bool) -> Micros {
+    let deadlines = [
+        index.offers.next_wakeup(),
+        index.next_tick().filter(|_| with_ticks),
+    ];
+    deadlines.into_iter().flatten().min().unwrap_or(Micros::MAX)
+}
+
+impl Observer for Board {
+    fn surroundings(&self, name: &Name, stamp: Stamp, keeper: Option<u64>) -> Surroundings {
+        let now = self.clock.now();
+        self.read(|index| Surroundings {
+            seen_at: index.seen_at(name, stamp, now),
+            keeper_present: keeper.is_some_and(|keeper| index.cluster.is_present(keeper)),
+            has_workers: index.offers.has_workers(name.bot(), now),
+            has_peers: !index.cluster.peers.is_empty(),
+        })
+    }
+
+    fn observed(&self, name: &Name, observation: Observation) {
+        self.change(|index, moment| index.observe(name, observation, moment));
+    }
+
+    fn happened(&self, events: &[(EventKind, Micros)]) {
+        let (index, _) = &mut *self.state.lock();
+        for &(kind, measure) in events {
+            index.cluster.count(kind, measure);
+            self.metrics.event(kind, measure);
+        }
+    }
+
+    fn lost_track(&self, name: &Name, error: &Error) {
+        if let Error::Unreadable(_) = error {
+            tracing::error!(conversation = ?name, "{error}");
+            self.metrics.corrupt_records.inc();
+            self.change(|index, moment| index.rest(name, REST_WHEN_UNREADABLE, moment));
+        } else {
+            self.rest(name);
+            self.in_doubt.notify_one();
+        }
+    }
+}

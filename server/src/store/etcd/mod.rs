@@ -1,0 +1,168 @@
+//! The store that any number of sidecars share.
+
+mod members;
+mod quota;
+mod wire;
+
+use std::{
+    ops::Range,
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering::Relaxed},
+    },
+};
+
+use async_trait::async_trait;
+use etcd_client::{PutOptions, WatchOptions};
+use futures::{StreamExt, stream};
+use tokio_util::task::AbortOnDropHandle;
+
+use self::{members::Members, quota::Quota};
+use super::{
+    Capacity, Changes, Key, Lookup, Report, Revision, Snapshot, Store, StoreError, Txn, Written,
+};
+
+const PRESENCE_TTL_SECONDS: i64 = 5;
+
+/// Not `Debug`: it holds a password.
+#[derive(Clone, Default)]
+pub struct EtcdOptions {
+    pub endpoints: Vec<String>,
+    pub tls: Option<etcd_client::TlsOptions>,
+    pub user: Option<(String, String)>,
+    pub quota: u64,
+    pub compaction: bool,
+}
+
+pub struct Etcd {
+    members: Arc<Members>,
+    quota: Arc<Quota>,
+    scratch_key: Key,
+    /// The lease of the attended key, or zero.
+    presence: AtomicI64,
+    _upkeep: AbortOnDropHandle<()>,
+}
+
+impl Etcd {
+    /// Connects lazily, so that a sidecar can start before its etcd does.
+    /// It overwrites `scratch_key` at will.
+    pub fn start(options: EtcdOptions, scratch_key: Key) -> Self {
+        let members = Arc::new(Members::new(&options));
+        let quota = Arc::new(Quota::new(&options, scratch_key.clone()));
+        let upkeep = tokio::spawn(quota.clone().keep_down(members.clone()));
+        Self {
+            members,
+            quota,
+            scratch_key,
+            presence: AtomicI64::new(0),
+            _upkeep: AbortOnDropHandle::new(upkeep),
+        }
+    }
+
+    /// Returns whether the lease still exists.
+    async fn renew_presence(&self, lease: i64) -> Result<bool, StoreError> {
+        let renewing = self.members.call(async |link| {
+            match link.client.lease_client().keep_alive(lease).await {
+                Ok(_) => Ok(true),
+                Err(etcd_client::Error::LeaseKeepAliveError(_)) => Ok(false),
+                Err(error) => Err(error),
+            }
+        });
+        renewing.await
+    }
+}
+
+#[async_trait]
+impl Store for Etcd {
+    /// etcd's defaults are 128 operations, of which one goes to the scratch key, and 1.5 MiB.
+    fn capacity(&self) -> Capacity {
+        Capacity {
+            ops: 127,
+            bytes: 1024 * 1024,
+            in_flight: 4,
+        }
+    }
+
+    fn report(&self) -> Report {
+        Report {
+            kind: "etcd",
+            location: self.members.urls(),
+            ..self.quota.report()
+        }
+    }
+
+    async fn read(&self, lookups: Vec<Lookup>) -> Result<Snapshot, StoreError> {
+        let request = wire::reading(lookups);
+        let response = self
+            .members
+            .call(async |link| link.kv.clone().txn(request).await);
+        Ok(wire::snapshot(response.await?))
+    }
+
+    async fn write(&self, batch: Vec<Arc<Txn>>) -> Result<Written, StoreError> {
+        self.quota.spend(batch.iter().map(|txn| txn.bytes()).sum());
+        let request = wire::writing(&batch, &self.scratch_key);
+        let response = self
+            .members
+            .call(async |link| link.kv.clone().txn(request).await);
+        Ok(wire::written(&response.await?, batch.len()))
+    }
+
+    fn is_shared(&self) -> bool {
+        true
+    }
+
+    async fn watch(&self, keys: Range<Key>, after: Revision) -> Result<Changes, StoreError> {
+        let options = WatchOptions::new()
+            .with_range(keys.end)
+            .with_start_revision(after as i64 + 1);
+        let opening = self.members.call(async |link| {
+            let watch = link.watch.clone().watch(keys.start, Some(options)).await?;
+            Ok((watch, link.abandoned.clone()))
+        });
+        let (watch, abandoned) = opening.await?;
+        let changes = stream::unfold(watch, async |mut watch| {
+            let response = watch.message().await.transpose()?;
+            Some((wire::changes(response), watch))
+        });
+        // A member that has stopped answering leaves its watch open and silent.
+        Ok(changes.take_until(abandoned.cancelled_owned()).boxed())
+    }
+
+    async fn attend(&self, key: &[u8], value: &[u8], changed: bool) -> Result<(), StoreError> {
+        let mut lease = self.presence.load(Relaxed);
+        if lease == 0 || !self.renew_presence(lease).await? {
+            let granting = self.members.call(async |link| {
+                link.client
+                    .lease_client()
+                    .grant(PRESENCE_TTL_SECONDS, None)
+                    .await
+            });
+            lease = granting.await?.id();
+        } else if !changed {
+            return Ok(());
+        }
+        let options = Some(PutOptions::new().with_lease(lease));
+        let putting = self
+            .members
+            .call(async |link| link.kv.clone().put(key, value, options).await);
+        putting.await?;
+        self.presence.store(lease, Relaxed);
+        Ok(())
+    }
+
+    async fn leave(&self) {
+        let lease = self.presence.swap(0, Relaxed);
+        if lease != 0 {
+            // On failure the lease runs out by itself.
+            let revoking = self
+                .members
+                .call(async |link| link.client.lease_client().revoke(lease).await);
+            let _ = revoking.await;
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.quota.is_full()
+    }
+}
