@@ -86,6 +86,9 @@ export async function withSystem(system, work, { sidecars = 1, check = true } = 
     const result = await work({ system, address, arriveAt, directory, history, epoch });
     await stopServers();
     return { result, checked: history && (await checkHistory(history)) };
+  } catch (cause) {
+    const logs = servers.map(({ output }) => output.slice(-2000)).join("\n");
+    throw new Error(`${SYSTEMS[system].title} failed. Its servers' logs end:\n${logs}`, { cause });
   } finally {
     await stopServers();
     rmSync(directory, { recursive: true });

@@ -15,7 +15,7 @@ export async function prepareReplay(trace, options) {
   let worker, ready, lastReplyAt;
 
   function deliver({ conversation, id, bytes }) {
-    if (ready) worker.process.send({ conversation, id, bytes });
+    if (ready && worker.process.connected) worker.process.send({ conversation, id, bytes });
   }
   async function startWorker() {
     worker = startLoad("worker", { ...options, log, mayBeKilled: true });

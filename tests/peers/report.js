@@ -20,12 +20,13 @@ export function spread(samples, digits = 2) {
   return [0.5, 0.99].map((at) => number(percentile(samples, at), digits)).join(" / ");
 }
 
+// Ratios are rounded against onereply, so that a miss never prints as the target itself.
 export function atLeast(ratio, target) {
-  return `${number(ratio, 2)}x (target ${target}x or more: ${ratio >= target ? "met" : "missed"})`;
+  return `${number(Math.floor(ratio * 100) / 100, 2)}x (target ${target}x or more: ${ratio >= target ? "met" : "missed"})`;
 }
 
 export function atMost(ratio, target) {
-  return `${number(ratio, 2)}x (target ${target}x or less: ${ratio <= target ? "met" : "missed"})`;
+  return `${number(Math.ceil(ratio * 100) / 100, 2)}x (target ${target}x or less: ${ratio <= target ? "met" : "missed"})`;
 }
 
 export function table(header, rows) {

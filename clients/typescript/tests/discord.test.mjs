@@ -23,7 +23,9 @@ function message(id, content, author = { id: "2", username: "user" }) {
 /** The REST API and the gateway, as far as the example uses them. */
 async function fakeDiscord(t) {
   const posts = [];
+  const edits = { hang: false, hung: 0 };
   const api = await fakeApi(t, (method, path, body) => {
+    if (method === "PATCH" && edits.hang) return new Promise(() => edits.hung++);
     if (path.endsWith("/gateway/bot")) {
       const session_start_limit = { total: 9, remaining: 9, reset_after: 1, max_concurrency: 1 };
       return [200, { url: gatewayUrl, shards: 1, session_start_limit }];
@@ -58,7 +60,7 @@ async function fakeDiscord(t) {
       dispatch("GUILD_CREATE", { id: GUILD, channels: [{ id: CHANNEL, type: 0 }], roles: [] });
     });
   });
-  return { url: api.url, posts, dispatch };
+  return { url: api.url, posts, edits, dispatch };
 }
 
 async function setUp(t) {
@@ -99,7 +101,7 @@ test("three quick messages and a replay get one streamed reply and one booking",
   await idle(observer, CHANNEL);
 
   assert.equal(posts.length, 1);
-  assert.deepEqual(posts[0].texts.slice(0, 2), ["…", "You"]);
+  assert.deepEqual(posts[0].texts.slice(0, 2), ["…", "You "]);
   const final = "You said: user: hi / user: a table / user: for 2 / Booked.";
   assert.equal(posts[0].texts.at(-1), final);
   assert.equal(bookings(example).length, 1);
@@ -107,13 +109,15 @@ test("three quick messages and a replay get one streamed reply and one booking",
 });
 
 test("killed while streaming, it resumes with the same booking key and message", async (t) => {
-  const { posts, startExample, say, flushAfter, observer } = await setUp(t);
+  const { posts, edits, startExample, say, flushAfter, observer } = await setUp(t);
+  edits.hang = true;
   const first = await startExample();
-  const request = `a table for 2${" please".repeat(15)}`;
+  const request = "a table for 2";
   say(101, request);
   await flushAfter(request);
-  await until("the draft", () => posts.length);
+  await until("the first edit", () => edits.hung);
   await first.stop();
+  edits.hang = false;
   await observer.arrive(CHANNEL, 102, "thanks", { data: { author: "user" } });
 
   const second = await startExample();

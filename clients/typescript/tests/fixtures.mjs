@@ -51,7 +51,7 @@ export function nodeFor(t, script, env, cwd = PACKAGE) {
 export async function fakeApi(t, answer) {
   const server = createServer(async (request, response) => {
     const body = JSON.parse((await text(request)) || "{}");
-    const [status, json] = answer(request.method, request.url, body);
+    const [status, json] = await answer(request.method, request.url, body);
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(json));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
