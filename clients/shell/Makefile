@@ -13,7 +13,7 @@ lint: python shellcheck
 	$(BIN)/ruff check --config $(PYTHON_CLIENT)/pyproject.toml .
 
 test: python grpcurl
-	PYTHONPATH=$(PYTHON_CLIENT)/tests $(BIN)/pytest --quiet --timeout 180 -p no:asyncio
+	PYTHONPATH=$(PYTHON_CLIENT)/tests $(BIN)/pytest --quiet --timeout 180 -p no:asyncio -p support
 
 python:
 	$(MAKE) -C $(PYTHON_CLIENT) build

@@ -8,8 +8,6 @@ from pathlib import Path
 from sidecar import REPOSITORY, eventually
 from support import Chat, fake_api
 
-pytest_plugins = ["support"]
-
 PATH = f"{os.environ['PATH']}:{REPOSITORY}/target/tools/bin"
 AWKWARD = '"for two" $(exit) \\n é'
 

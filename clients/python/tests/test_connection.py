@@ -88,7 +88,8 @@ async def test_client_certificate(start_sidecar, certificates, tmp_path):
     identity = {"client_cert": tmp_path / "client.crt", "client_key": tmp_path / "client.key"}
     await assert_answers(address, tls_ca=tmp_path / "ca", **identity)
     error = await refusal(echo_bot(address, tls_ca=tmp_path / "ca")[0].run())
-    assert "certificate" in str(error)
+    assert error.code is Code.UNAUTHENTICATED
+    assert "ONEREPLY_CLIENT_CERT" in str(error)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +142,7 @@ async def test_a_silent_stream_is_replaced_and_waiting_calls_are_bounded(sidecar
     bot, sent = echo_bot(sidecar.address, concurrency=1)
     async with bot:
         sidecar.process.send_signal(signal.SIGSTOP)
-        calls = [bot.typing("c") for _ in range(MAX_UNANSWERED + 1)]
+        calls = [bot.typing(n) for n in range(MAX_UNANSWERED + 1)]
         errors = await asyncio.gather(*calls, return_exceptions=True)
         sidecar.process.send_signal(signal.SIGCONT)
         assert (errors[0].code, errors[-1].code) == (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED)

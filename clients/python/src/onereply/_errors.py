@@ -8,6 +8,9 @@ from ._wire import Seconds, seconds
 
 __all__ = ["Cancelled", "Code", "Error", "Permanent", "RetryAfter"]
 
+# The sidecar would refuse a longer one, and the failure with it.
+MAX_RETRY_AFTER = 30 * 24 * 3600.0
+
 
 class Error(Exception):
     """A call failed. `code` is its gRPC status."""
@@ -26,7 +29,7 @@ class RetryAfter(Exception):
 
     def __init__(self, duration: Seconds) -> None:
         super().__init__(duration)
-        self.seconds = max(seconds(duration), 0.0)
+        self.seconds = min(max(0.0, seconds(duration)), MAX_RETRY_AFTER)
 
     def __str__(self) -> str:
         return f"retry after {self.seconds:g} s"

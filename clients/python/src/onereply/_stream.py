@@ -5,7 +5,7 @@ import ssl
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from grpclib.client import Stream
+from grpclib.client import Channel, Stream
 from grpclib.const import Cardinality
 from grpclib.encoding.base import CodecBase
 from grpclib.exceptions import GRPCError
@@ -17,6 +17,7 @@ from .v1 import coordinator_pb2 as pb
 METHOD = "/onereply.v1.CoordinatorService/Batch"
 CONNECT_TIMEOUT = 3.0
 REFUSALS = (Code.UNAUTHENTICATED, Code.PERMISSION_DENIED, Code.UNIMPLEMENTED)
+REJECTIONS = ("CERTIFICATE", "UNKNOWN_CA", "DECRYPT_ERROR")
 
 
 class _Frames(CodecBase):
@@ -37,8 +38,22 @@ async def converse(
     receive: Callable[[pb.BatchResponse], None],
 ) -> Error:
     """Returns why the stream ended: UNAVAILABLE if another try may go better."""
+    alerts: list[str] = []
+
+    class NotingAlerts(ssl.SSLObject):
+        """TLS 1.3 rejects a client after the handshake, and grpclib forgets the reason."""
+
+        def read(self, len: int = 1024, buffer: Any = None) -> bytes:
+            try:
+                return super().read(len, buffer)
+            except ssl.SSLError as error:
+                if any(word in (getattr(error, "reason", "") or "") for word in REJECTIONS):
+                    alerts.append(error.reason)
+                raise
+
     try:
-        await _exchange(target, next_frame, receive)
+        async with target.channel(_Frames(), NotingAlerts) as channel:
+            await _exchange(channel, target.metadata(), next_frame, receive)
         reason = "it closed the stream"
     except ssl.SSLCertVerificationError as error:
         return Error(
@@ -52,11 +67,18 @@ async def converse(
             return Error(error.status, f"the sidecar at {target.address} refused us: {reason}")
     except Exception as error:  # Sockets, TLS and HTTP/2 each have their own kinds.
         reason = str(error) or type(error).__name__
+    if alerts:
+        return Error(
+            Code.UNAUTHENTICATED,
+            f"the sidecar at {target.address} wants a client certificate that it trusts "
+            f"({alerts[0]}). Set ONEREPLY_CLIENT_CERT and ONEREPLY_CLIENT_KEY.",
+        )
     return Error(Code.UNAVAILABLE, reason)
 
 
 async def _exchange(
-    target: Target,
+    channel: Channel,
+    metadata: dict[str, str],
     next_frame: Callable[[], Awaitable[bytes]],
     receive: Callable[[pb.BatchResponse], None],
 ) -> None:
@@ -64,12 +86,9 @@ async def _exchange(
         while True:
             await stream.send_message(await next_frame())
 
-    async with (
-        target.channel(_Frames()) as channel,
-        channel.request(
-            METHOD, Cardinality.STREAM_STREAM, bytes, pb.BatchResponse, metadata=target.metadata()
-        ) as stream,
-    ):
+    async with channel.request(
+        METHOD, Cardinality.STREAM_STREAM, bytes, pb.BatchResponse, metadata=metadata
+    ) as stream:
         async with asyncio.timeout(CONNECT_TIMEOUT):
             await stream.send_request()
         writer = asyncio.create_task(write(stream))

@@ -85,8 +85,9 @@ class Target:
             raise ValueError("the token must be printable ASCII")
         return {"authorization": f"Bearer {token}"}
 
-    def channel(self, codec: CodecBase) -> Channel:
-        tls = self._tls_context()
+    def channel(self, codec: CodecBase, tls_object: type[ssl.SSLObject]) -> Channel:
+        if tls := self._tls_context():
+            tls.sslobject_class = tls_object
         return Channel(self._host, self._port, path=self._path, ssl=tls, codec=codec)
 
     def _tls_context(self) -> ssl.SSLContext | None:
@@ -106,10 +107,7 @@ class Target:
         """What to do when nothing answers."""
         listen = self.address.split("://")[-1] if self._path is None else self.address
         flag = "" if listen == DEFAULT_ADDRESS else f" --listen {listen}"
-        advice = f"Start one with `onereply serve{flag}`, or set ONEREPLY_ADDR."
-        if self._tls and not self._cert:
-            advice += " If it asks for a client certificate, set ONEREPLY_CLIENT_CERT."
-        return advice
+        return f"Start one with `onereply serve{flag}`, or set ONEREPLY_ADDR."
 
 
 def _is_loopback(host: str) -> bool:
