@@ -17,9 +17,9 @@ use crate::{
     table::Latencies,
 };
 
-const MESSAGE_BYTES: usize = 4096;
+const MESSAGE_BYTES: usize = 16 << 10;
 /// Bounds the generator's own memory.
-const MAX_UNANSWERED: usize = 65_536;
+const MAX_UNANSWERED: usize = 16_384;
 const RUNNING_TURNS: usize = 8;
 
 #[derive(Default)]
@@ -121,7 +121,7 @@ async fn capacity(routes: &Routes) -> f64 {
         }
         sent
     };
-    let sent: u32 = join_all((0..128).map(sender)).await.iter().sum();
+    let sent: u32 = join_all((0..32).map(sender)).await.iter().sum();
     f64::from(sent) / start.elapsed().as_secs_f64()
 }
 

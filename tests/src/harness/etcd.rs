@@ -88,14 +88,14 @@ impl Etcd {
         Client::connect([&self.members[0].url], None).await.unwrap()
     }
 
-    pub async fn count_keys(&self) -> i64 {
-        let all = GetOptions::new().with_all_keys().with_count_only();
-        self.client()
-            .await
-            .get("", Some(all))
-            .await
-            .unwrap()
-            .count()
+    pub async fn keys(&self) -> Vec<String> {
+        let all = GetOptions::new().with_all_keys().with_keys_only();
+        let found = self.client().await.get("", Some(all)).await.unwrap();
+        let keys = found
+            .kvs()
+            .iter()
+            .map(|entry| String::from_utf8_lossy(entry.key()));
+        keys.map(String::from).collect()
     }
 
     /// Drops all history, as another user of the cluster might.

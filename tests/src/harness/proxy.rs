@@ -22,7 +22,7 @@ pub enum Link {
     BlackHole,
     /// Passes requests and holds answers back, so that writes land with an unknown outcome.
     Mute,
-    /// Passes at most a megabyte a second each way on each connection.
+    /// Passes at most four megabytes a second each way on each connection.
     Slow,
 }
 
@@ -91,7 +91,7 @@ async fn forward(
             return Ok(());
         }
         if *link.borrow() == Link::Slow {
-            sleep(Duration::from_micros(count as u64)).await;
+            sleep(Duration::from_micros(count as u64 / 4)).await;
         }
         to.write_all(&buffer[..count]).await?;
     }

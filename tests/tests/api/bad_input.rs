@@ -250,15 +250,10 @@ async fn bad_tokens_hold_nothing(store: Store) {
         );
     }
     let cut_short = (0..turn.token.len()).map(|length| turn.token[..length].to_owned());
-    let mistyped = (0..turn.token.len()).map(|index| {
-        let other = if &turn.token[index..=index] == "A" {
-            "Q"
-        } else {
-            "A"
-        };
-        [&turn.token[..index], other, &turn.token[index + 1..]].concat()
-    });
-    for token in cut_short.chain(mistyped) {
+    // The same calls on another store give the same fence, so only a secret tells the two apart.
+    let (_elsewhere, twin, _) = start(store, &[]).await;
+    twin.say("a").await;
+    for token in cut_short.chain([twin.turn().await.token]) {
         match raw
             .commit(CommitRequest {
                 token,

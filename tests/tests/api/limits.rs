@@ -1,7 +1,7 @@
 //! Everything up to a limit works, and past it comes a refusal that loses nothing.
 
 use futures::future::join_all;
-use onereply_tests::caller::Transport;
+use onereply_tests::{caller::Transport, load::persist};
 
 use crate::rig::*;
 
@@ -35,7 +35,8 @@ async fn fill_and_answer(store: Store, count: usize, bytes: usize) {
     let (mut rig, _, _) = start(store, &[]).await;
     let clients = [0, 1].map(|sidecar| rig.client(sidecar, Transport::Batch));
     let request = |seed: usize| sized(&format!("{seed:0512}"), seed, bytes);
-    join_all((0..count).map(|seed| clients[seed % 2].accept(request(seed)))).await;
+    let clients = &clients;
+    join_all((0..count).map(|seed| persist(move || clients[seed % 2].arrive(request(seed))))).await;
     assert_refused(
         clients[0].arrive(request(count)).await,
         Code::ResourceExhausted,

@@ -89,7 +89,8 @@ async fn a_message_that_kills_its_worker_goes_to_the_dead_letters(store: Store) 
 
 async fn a_user_who_never_pauses_gets_replies(store: Store) {
     let (rig, one, two) = start(store, &["--debounce=100ms", "--max-wait=300ms"]).await;
-    let (said, answered, replies) = (Cell::new(0), Cell::new(0), Cell::new(0));
+    one.say("0").await;
+    let (said, answered, replies) = (Cell::new(1), Cell::new(0), Cell::new(0));
     let typist = async {
         while replies.get() < 3 {
             two.say(&said.get().to_string()).await;

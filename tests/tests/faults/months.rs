@@ -201,11 +201,10 @@ async fn idle_conversations_expire(store: Store) {
         .release(&turn_of("dead", 1, 10).await, failure, None)
         .await
         .unwrap();
-    let keys = async || match &cluster.etcd {
-        Some(etcd) => etcd.count_keys().await,
-        None => 0,
+    let keys = async |chat| {
+        let keys = cluster.etcd.as_ref()?.keys().await;
+        Some(keys.iter().filter(|key| key.contains::<&str>(chat)).count())
     };
-    let keys_before = keys().await;
 
     // The second round reuses names and ids: they are accepted again, under greater fences.
     for _ in 0..2 {
@@ -213,6 +212,7 @@ async fn idle_conversations_expire(store: Store) {
         for (chat, count, bytes) in chats {
             let turn = turn_of(chat, count, bytes).await;
             assert_eq!(turn.messages.len(), count);
+            assert_ne!(keys(chat).await, Some(0));
             caller
                 .commit(&turn, &[text("x".repeat(bytes))])
                 .await
@@ -224,11 +224,8 @@ async fn idle_conversations_expire(store: Store) {
                 (state(&cluster, chat).await == ConversationState::NeverSeen).then_some(())
             };
             eventually("a conversation to expire", gone).await;
+            assert_eq!(keys(chat).await.unwrap_or(0), 0);
         }
-        eventually("its keys to go", async || {
-            (keys().await <= keys_before).then_some(())
-        })
-        .await;
     }
     assert_eq!(state(&cluster, "paused").await, ConversationState::Paused);
     assert_eq!(state(&cluster, "dead").await, ConversationState::Dead);

@@ -107,7 +107,7 @@ async fn soak_both(duration: Duration) -> anyhow::Result<()> {
 
 async fn overload_both(duration: Duration) -> anyhow::Result<()> {
     heading(
-        "Overload with 4 KiB messages (etcd behind a link of 1 MB/s); times are p50 / p99",
+        "Overload with 16 KiB messages (etcd behind a link of 4 MB/s); times are p50 / p99",
         "store | capacity | offered | accepted | refused | failed | refusal takes | renewal or commit takes | peak memory",
     );
     for store in Store::BOTH {
