@@ -34,6 +34,7 @@ SILENCE = 5.0
 SWEEP_EVERY = 0.25
 FIRST_BACKOFF, MAX_BACKOFF = 0.1, 1.0
 
+# New work is refused under overload. Calls that finish old work wait and retry.
 _SHED_WHEN_FULL = ("arrive", "control")
 
 
@@ -43,8 +44,9 @@ class Call:
     tries = 0
     refusal: Error | None = None
 
-    def __init__(self, id: int, encoded: bytes, wait: float, patience: float) -> None:
+    def __init__(self, id: int, kind: str, encoded: bytes, wait: float, patience: float) -> None:
         self.id = id
+        self.kind = kind
         self.encoded = encoded
         self.wait = wait
         self.deadline = monotonic() + wait + patience
@@ -89,10 +91,10 @@ class Link:
                 f"{MAX_UNANSWERED} calls are already waiting for the sidecar; nothing was stored",
             )
         id = next(self._ids) & 0xFFFFFFFF
-        encoded = _encode({"id": id, kind: request})
+        encoded = _encode(id, kind, request)
         if len(encoded) > MAX_FRAME_BYTES:
             raise Error(Code.INVALID_ARGUMENT, f"the {kind} call is larger than 4 MiB")
-        call = Call(id, encoded, wait, patience)
+        call = Call(id, kind, encoded, wait, patience)
         call.tap = tap
         self._unanswered[id] = call
         if self._closed:  # Checked after the insert, so that closing cannot miss this call.
@@ -187,7 +189,7 @@ class Link:
                 results.append((call, answer))
                 continue
             error = Error(Code(answer.error.code), answer.error.message)
-            overloaded = error.code is Code.RESOURCE_EXHAUSTED and call.deadline == FOREVER
+            overloaded = error.code is Code.RESOURCE_EXHAUSTED and call.kind not in _SHED_WHEN_FULL
             if call.id in self._stopped:
                 results.append((call, pb.Answer()))
             elif overloaded or error.code in (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED):
@@ -207,7 +209,7 @@ class Link:
             return
         if call.sent_at:
             self._stopped.add(call.id)
-            self._stops.append(_encode({"id": call.id, "stop_waiting": {}}))
+            self._stops.append(_encode(call.id, "stop_waiting", pb.StopWaiting()))
             self._wanted.set()
         else:
             self._settle([(call, pb.Answer())])
@@ -285,8 +287,14 @@ def _resolve(outcomes: Outcomes) -> None:
             future.set_result(result)
 
 
-def _encode(call: Any) -> bytes:
-    return pb.BatchRequest(calls=(call,)).SerializeToString()
+def _encode(id: int, kind: str, request: Message) -> bytes:
+    frame = pb.BatchRequest()
+    call = frame.calls.add()
+    call.id = id
+    field = getattr(call, kind)
+    field.SetInParent()  # Selects the kind even for an empty request.
+    field.CopyFrom(request)
+    return frame.SerializeToString()
 
 
 def _backoff(failures: int) -> float:
