@@ -70,7 +70,7 @@ def outcome(answer):
     return answer["parts"] or None
 
 
-async def obey_async(call, turn):
+async def obey_async(call, turn=None):
     try:
         while True:
             if answers[call].empty():
@@ -85,9 +85,9 @@ async def obey_async(call, turn):
         raise
 
 
-def obey_sync(call, turn):
+def obey_sync(call, turn=None):
     try:
-        while not turn.cancelled:
+        while not (turn and turn.cancelled):
             try:
                 answer = answers[call].get(timeout=POLL)
             except queue.Empty:
@@ -148,11 +148,12 @@ def make_bot(flavour, obey):
     bot = flavour(
         "suite",
         ttl=int(os.getenv("SUITE_TTL_MS", "5000")) / 1000,
+        drain_timeout=int(os.getenv("SUITE_DRAIN_MS", "25000")) / 1000,
         concurrency=int(os.getenv("SUITE_CONCURRENCY", "64")),
     )
     bot.reply(lambda turn: obey(announce_reply(turn), turn))
-    bot.committed(lambda turn, parts: obey(announce_committed(turn, parts), turn))
-    bot.send(lambda part: obey(announce_send(part), part.turn))
+    bot.committed(lambda turn, parts: obey(announce_committed(turn, parts)))
+    bot.send(lambda part: obey(announce_send(part)))
     return bot
 
 

@@ -202,6 +202,24 @@ async def test_the_drain_timeout_hands_the_turn_back_at_no_cost(sidecar):
         assert (await take(sent)).turn.attempt == 1
 
 
+async def test_a_hung_send_gives_up_its_slot_once_its_turn_is_lost(sidecar, monkeypatch):
+    monkeypatch.setattr("onereply._lease.SEND_GRACE", 0.1)
+    bot, sending = make_bot(sidecar, lambda turn: "hi", concurrency=1)
+
+    @bot.send
+    async def send(part):
+        sending.put_nowait(part.conversation)
+        if part.conversation == "hung":
+            await asyncio.Event().wait()
+
+    async with bot:
+        await bot.arrive("hung", 1, "hi")
+        assert await take(sending) == "hung"
+        await bot.pause("hung")
+        await bot.arrive("next", 1, "hi")
+        assert await take(sending) == "next"
+
+
 async def test_a_stop_that_overtakes_run_is_not_lost(sidecar):
     bot, sent = make_bot(sidecar, lambda turn: "never")
     await bot.arrive("c", 1, "hi")

@@ -13,6 +13,9 @@ log = logging.getLogger("onereply")
 
 # A handler that ends sooner than this costs no CheckVersion.
 TICK = 0.005
+# A send that is cut off may have arrived unacknowledged, and would be repeated. So it may
+# finish after its lease is lost, unless it hangs for this long.
+SEND_GRACE = 30.0
 
 
 class Lease:
@@ -20,6 +23,7 @@ class Lease:
 
     cancelled = False
     in_handler = False
+    delivering = False
     abandoned = False  # Released by the drain, over the head of its handler.
     task: asyncio.Task[None] | None = None
     poll: Call | None = None
@@ -30,14 +34,23 @@ class Lease:
         self.granted_at = monotonic()
 
     def cancel(self) -> None:
-        """From any thread. Only a handler is interrupted, never a call to the sidecar."""
+        """From any thread: the turn is no longer current."""
         if not self.cancelled:
             self.cancelled = True
-            call_soon(self.keeper.worker_loop, self._interrupt)
+            call_soon(self.keeper.worker_loop, self._on_cancelled)
 
-    def _interrupt(self) -> None:
-        if self.in_handler and self.task:
-            self.task.cancel()
+    def _on_cancelled(self) -> None:
+        if self.delivering and self.in_handler:
+            self.keeper.worker_loop.call_later(SEND_GRACE, self.interrupt)
+        else:
+            self.interrupt()
+
+    def interrupt(self) -> None:
+        """On the worker's loop. Cancels a handler, once, and never a call to the sidecar."""
+        self.cancelled = True
+        if self.in_handler and (task := self.task):
+            self.task = None
+            task.cancel()
 
     async def seal(self) -> bool:
         request = pb.CheckVersionRequest(token=self.token, seal=True)

@@ -64,6 +64,7 @@ async def _generate(handlers: Handlers, turn: Turn, lease: Lease) -> Sequence[pb
 
 
 async def _deliver(handlers: Handlers, turn: Turn, lease: Lease, unsent: Sequence[pb.Part]) -> None:
+    lease.delivering = True
     if handlers.committed and unsent[0].index == 0:
         parts = [Part(part, turn) for part in unsent if not is_blank(part.content)]
         await _handle(lease, handlers.committed, turn, parts)

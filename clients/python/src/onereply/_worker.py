@@ -69,7 +69,7 @@ class Worker:
             first = False
             if lease := self._keeper.held.get(turn.token):
                 if self._stopping.is_set():
-                    lease.cancel()
+                    lease.interrupt()
                 # Its own task, so that no cancellation or context variable outlives the turn.
                 lease.task = asyncio.create_task(play(self._handlers, turn, lease))
                 await lease.task
@@ -105,7 +105,7 @@ class Worker:
         _, busy = await asyncio.wait(slots, timeout=timeout)
         if busy:
             for lease in self._keeper.held.copy().values():
-                lease.cancel()
+                lease.interrupt()
             await asyncio.wait(busy, timeout=GRACE)
         releases = []
         for lease in self._keeper.held.copy().values():
