@@ -1,12 +1,13 @@
 //! The onereply sidecar. Imports go one way:
 //!
 //! ```text
-//! cli -> app -> grpc -> runtime -> engine -> layout -> { rules, store }
+//! cli -> demo -> app -> grpc -> runtime -> engine -> layout -> { rules, store }
 //! ```
 
 pub mod app;
 pub mod cli;
 pub mod clock;
+pub mod demo;
 pub mod engine;
 pub mod grpc;
 pub mod layout;

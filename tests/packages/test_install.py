@@ -100,7 +100,7 @@ def test_wheel(assert_replies, python_bot):
 
 
 def test_python_client_from_git(new_python, assert_replies, python_bot):
-    python = new_python(f"onereply @ git+{GIT_URL}#subdirectory=clients/python")
+    python = new_python(f"git+{GIT_URL}#subdirectory=clients/python")
     assert_replies([python, python_bot[1]])
 
 

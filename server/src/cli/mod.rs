@@ -23,6 +23,8 @@ pub enum Cli {
     Serve(Box<serve::Serve>),
     #[command(flatten)]
     Operate(onereply_tui::Command),
+    /// See the problem and the cure side by side, with nothing else installed
+    Demo,
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
     /// Write the man pages into a directory
@@ -35,6 +37,7 @@ impl Cli {
         match self {
             Self::Serve(serve) => serve.run().await?,
             Self::Operate(command) => return command.run().await,
+            Self::Demo => crate::demo::run().await?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "onereply", &mut script);

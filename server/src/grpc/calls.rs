@@ -6,9 +6,9 @@ use onereply_proto::v1 as api;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tonic::{Code, Status};
 
-use super::convert::{self, duration, each, timestamp, turn_status};
+use super::convert::{self, duration, each, timestamp};
 use crate::{
-    rules::{Ack, Commit, Committed, Failure, Release, Token},
+    rules::{Ack, Commit, Failure, Release, Token},
     runtime::{Runtime, TurnRequest},
 };
 
@@ -30,16 +30,9 @@ impl Calls {
     pub async fn arrive(&self, request: api::ArriveRequest) -> Result<api::ArriveResponse, Status> {
         let result = async {
             let (name, arrive) = convert::arrive(request, self.runtime.limits())?;
-            let arrived = self.runtime.call(&name, arrive).await?;
-            let outcome = match arrived.accepted {
-                true => api::ArriveOutcome::Accepted,
-                false => api::ArriveOutcome::Duplicate,
-            };
-            Ok(api::ArriveResponse {
-                outcome: outcome.into(),
-                version: arrived.version,
-                due_at: arrived.due_at.map(timestamp),
-            })
+            Ok(api::ArriveResponse::from(
+                self.runtime.call(&name, arrive).await?,
+            ))
         };
         self.counted("arrive", result.await, |r| match r.outcome() {
             api::ArriveOutcome::Accepted => "accepted",
@@ -93,7 +86,7 @@ impl Calls {
             let wait = duration("wait", request.wait)?.unwrap_or_default();
             let checked = self.runtime.check(token, request.seal, wait, stop).await?;
             Ok(api::CheckVersionResponse {
-                status: turn_status(checked.status),
+                status: api::TurnStatus::from(checked.status).into(),
                 version: checked.version,
                 expires_at: checked.expires_at.map(timestamp),
             })
@@ -105,14 +98,8 @@ impl Calls {
         let result = async {
             let token = Token::decode(&request.token)?;
             let (name, outbox) = (token.name.clone(), each(request.outbox));
-            let (outcome, unsent) = match self.runtime.call(&name, Commit { token, outbox }).await?
-            {
-                Committed::Yes { unsent } => (api::CommitOutcome::Committed, each(unsent)),
-                Committed::Stale => (api::CommitOutcome::Stale, Vec::new()),
-                Committed::Lost => (api::CommitOutcome::Lost, Vec::new()),
-            };
-            let outcome = outcome.into();
-            Ok(api::CommitResponse { outcome, unsent })
+            let committed = self.runtime.call(&name, Commit { token, outbox }).await?;
+            Ok(api::CommitResponse::from(committed))
         };
         self.counted("commit", result.await, |r| match r.outcome() {
             api::CommitOutcome::Committed => "committed",
@@ -125,7 +112,8 @@ impl Calls {
         let result = async {
             let token = Token::decode(&request.token)?;
             let (name, sent_count) = (token.name.clone(), request.sent_count);
-            let status = turn_status(self.runtime.call(&name, Ack { token, sent_count }).await?);
+            let status = self.runtime.call(&name, Ack { token, sent_count }).await?;
+            let status = api::TurnStatus::from(status).into();
             Ok(api::AckResponse { status })
         };
         self.counted("ack", result.await, |r| status_label(r.status()))

@@ -10,8 +10,8 @@ use crate::{
     engine::Error,
     layout::BadRecord,
     rules::{
-        Acquired, Action, Arrive, Content, Control, Limits, Message, Micros, Name, PolicyRequest,
-        Refusal, Turn, TurnStatus, UnsentPart,
+        Acquired, Action, Arrive, Arrived, Committed, Content, Control, Limits, Message, Micros,
+        Name, PolicyRequest, Refusal, Turn, TurnStatus, UnsentPart,
     },
 };
 
@@ -156,14 +156,41 @@ impl From<Acquired> for api::TryAcquireResponse {
     }
 }
 
-pub fn turn_status(status: TurnStatus) -> i32 {
-    let status = match status {
-        TurnStatus::Current => api::TurnStatus::Current,
-        TurnStatus::Stale => api::TurnStatus::Stale,
-        TurnStatus::Lost => api::TurnStatus::Lost,
-        TurnStatus::Done => api::TurnStatus::Done,
-    };
-    status.into()
+impl From<TurnStatus> for api::TurnStatus {
+    fn from(status: TurnStatus) -> Self {
+        match status {
+            TurnStatus::Current => Self::Current,
+            TurnStatus::Stale => Self::Stale,
+            TurnStatus::Lost => Self::Lost,
+            TurnStatus::Done => Self::Done,
+        }
+    }
+}
+
+impl From<Arrived> for api::ArriveResponse {
+    fn from(arrived: Arrived) -> Self {
+        let outcome = match arrived.accepted {
+            true => api::ArriveOutcome::Accepted,
+            false => api::ArriveOutcome::Duplicate,
+        };
+        Self {
+            outcome: outcome.into(),
+            version: arrived.version,
+            due_at: arrived.due_at.map(timestamp),
+        }
+    }
+}
+
+impl From<Committed> for api::CommitResponse {
+    fn from(committed: Committed) -> Self {
+        let (outcome, unsent) = match committed {
+            Committed::Yes { unsent } => (api::CommitOutcome::Committed, each(unsent)),
+            Committed::Stale => (api::CommitOutcome::Stale, Vec::new()),
+            Committed::Lost => (api::CommitOutcome::Lost, Vec::new()),
+        };
+        let outcome = outcome.into();
+        Self { outcome, unsent }
+    }
 }
 
 pub fn arrive(request: api::ArriveRequest, limits: &Limits) -> Result<(Name, Arrive), Refusal> {

@@ -146,5 +146,7 @@ fn parse_name(text: &str) -> Option<Name> {
 fn parse_id(text: &str) -> Option<(&str, &str)> {
     let (length, rest) = text.split_once(':')?;
     let (id, rest) = rest.split_at_checked(length.parse().ok()?)?;
+    // `parse` also takes "+1" and "01", which would give one name several keys.
+    (!length.starts_with(['+', '0'])).then_some(())?;
     Some((id, rest.strip_prefix('/')?))
 }

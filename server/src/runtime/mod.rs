@@ -19,7 +19,7 @@ pub use polls::TurnRequest;
 use std::{sync::Arc, time::Duration};
 
 use rand::{RngCore, rngs::StdRng};
-use tokio::{sync::watch, task::JoinSet, time::timeout};
+use tokio::{sync::SetOnce, task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -45,19 +45,12 @@ pub struct Setup {
     pub address: String,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-enum Startup {
-    Connecting,
-    Synced,
-    /// The store holds what this sidecar cannot read.
-    Refused(BadRecord),
-}
-
 pub struct Runtime {
     pub engine: Arc<Engine>,
     pub board: Arc<Board>,
     pub metrics: Arc<Metrics>,
-    startup: watch::Sender<Startup>,
+    /// Set after the first sync, or on finding data that this sidecar cannot read.
+    startup: SetOnce<Result<(), BadRecord>>,
     draining: CancellationToken,
 }
 
@@ -79,7 +72,7 @@ impl Runtime {
             engine: Engine::new(setup.settings, setup.keys, identity, batcher, board.clone()),
             board,
             metrics,
-            startup: watch::Sender::new(Startup::Connecting),
+            startup: SetOnce::new(),
             draining: CancellationToken::new(),
         });
         let mut tasks = JoinSet::new();
@@ -106,15 +99,7 @@ impl Runtime {
 
     /// Ends once the first sync is done, or with why this sidecar cannot serve its store.
     pub async fn started(&self) -> Result<(), BadRecord> {
-        let mut startup = self.startup.subscribe();
-        match startup
-            .wait_for(|state| *state != Startup::Connecting)
-            .await
-            .as_deref()
-        {
-            Ok(Startup::Refused(bad)) => Err(bad.clone()),
-            _ => Ok(()),
-        }
+        self.startup.wait().await.clone()
     }
 
     pub async fn await_startup(&self) -> Result<(), Error> {
@@ -128,18 +113,18 @@ impl Runtime {
     }
 
     fn is_synced(&self) -> bool {
-        *self.startup.borrow() == Startup::Synced
+        self.startup.get() == Some(&Ok(()))
     }
 
     /// Why calls cannot succeed at present.
     pub fn problem(&self) -> Option<String> {
-        let startup = match &*self.startup.borrow() {
-            Startup::Synced => None,
-            Startup::Connecting => Some(format!(
+        let startup = match self.startup.get() {
+            Some(Ok(())) => None,
+            None => Some(format!(
                 "still connecting to {}",
                 self.store().report().location
             )),
-            Startup::Refused(bad) => Some(format!("the store {bad}")),
+            Some(Err(bad)) => Some(format!("the store {bad}")),
         };
         self.engine.batcher.health().problem().or(startup)
     }

@@ -6,7 +6,7 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 use futures::StreamExt;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{Runtime, Startup};
+use super::Runtime;
 use crate::{
     layout::{self, BadRecord, LiveKey},
     rules::{Name, Tick},
@@ -30,7 +30,7 @@ impl Runtime {
         loop {
             let started = Instant::now();
             let outcome = self.sync().await;
-            if matches!(*self.startup.borrow(), Startup::Refused(_)) {
+            if matches!(self.startup.get(), Some(Err(_))) {
                 return;
             }
             if let Err(error) = outcome {
@@ -49,13 +49,13 @@ impl Runtime {
         if !self.is_synced()
             && let Err(bad) = self.check_format().await?
         {
-            self.startup.send_replace(Startup::Refused(bad));
+            let _ = self.startup.set(Err(bad));
             return Ok(());
         }
         let listed_at = self.list().await?;
         let watching = self.store().watch(self.engine.keys.live(), listed_at);
         let mut changes = watching.await?;
-        self.startup.send_replace(Startup::Synced);
+        let _ = self.startup.set(Ok(()));
 
         let relist_at = Instant::now() + RELIST_EVERY;
         let doubt = async {

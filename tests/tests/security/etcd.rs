@@ -82,16 +82,21 @@ impl Guarded {
     }
 
     async fn assert_well_behaved(&self, sidecars: &[Sidecar]) {
-        // A range from the lowest printable key.
-        let keys = self.etcdctl("get ! --from-key --keys-only --hex");
+        // Two spaces: the empty key, which is the lowest.
+        let keys = self.etcdctl("get  --from-key --keys-only --hex");
         let inside = String::from_iter(format!("{PREFIX}/").bytes().map(|b| format!("\\x{b:02x}")));
         let keys = Vec::from_iter(keys.split_whitespace());
         assert!(!keys.is_empty());
         assert!(keys.iter().all(|key| key.starts_with(&inside)), "{keys:?}");
         for sidecar in sidecars {
-            assert_no_secret(&operators_view(sidecar).await);
             let logs = sidecar.process.logs();
-            assert!(!logs.contains("permission denied"), "{logs}");
+            let view = operators_view(sidecar).await;
+            assert_no_secret(&view);
+            // Newer etcd tells only root its size. The operator must then hear what to do.
+            for denial in logs.lines().filter(|l| l.contains("permission denied")) {
+                assert_mentions(denial, &["etcd's size"]);
+                assert_mentions(&view, &["--auto-compaction-retention"]);
+            }
         }
     }
 }
