@@ -11,7 +11,7 @@ use tonic::{
     Request, Status,
     metadata::AsciiMetadataValue,
     service::{Interceptor, interceptor::InterceptedService},
-    transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity},
+    transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity, Uri},
 };
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7375";
@@ -27,7 +27,7 @@ pub struct Target {
     /// `host:port`, `https://host:port` for TLS, or `unix:/path`.
     pub address: String,
     pub token: Option<String>,
-    /// Read when `token` is unset.
+    /// Used when `token` is unset. Read for each call or stream, so that it can be rotated.
     pub token_file: Option<PathBuf>,
     /// The authority that signed the sidecar's certificate. Unset: the system's.
     pub tls_ca: Option<PathBuf>,
@@ -50,6 +50,8 @@ pub enum TargetError {
          ONEREPLY_ENCRYPTED_ELSEWHERE=true if something else encrypts the traffic"
     )]
     Unencrypted(String),
+    #[error("{0} is not encrypted, yet ONEREPLY_TLS_CA is set: use an https:// address")]
+    AuthorityWithoutTls(String),
     #[error("a client certificate and its key must be given together")]
     HalfIdentity,
     #[error("the TLS settings are not usable")]
@@ -67,6 +69,9 @@ impl Target {
             false => format!("http://{}", self.address),
         };
         let tls = url.starts_with("https://");
+        if self.tls_ca.is_some() && !tls && !unix {
+            return Err(TargetError::AuthorityWithoutTls(self.address.clone()));
+        }
         let mut endpoint = Endpoint::from_shared(url)
             .map_err(|_| TargetError::Address(self.address.clone()))?
             .connect_timeout(CONNECT_TIMEOUT)
@@ -76,8 +81,8 @@ impl Target {
             endpoint = endpoint.tls_config(self.tls()?)?;
         }
         let bearer = self.bearer()?;
-        let private = unix || tls || self.encrypted_elsewhere || is_loopback(&endpoint);
-        if bearer.0.is_some() && !private {
+        let private = unix || tls || self.encrypted_elsewhere || is_loopback(endpoint.uri());
+        if bearer.header.is_some() && !private {
             return Err(TargetError::Unencrypted(self.address.clone()));
         }
         Ok(InterceptedService::new(endpoint.connect_lazy(), bearer))
@@ -98,16 +103,19 @@ impl Target {
     }
 
     fn bearer(&self) -> Result<Bearer, TargetError> {
-        let token = match (&self.token, &self.token_file) {
-            (Some(token), _) => token.clone(),
-            (None, Some(path)) => read(path)?,
-            (None, None) => return Ok(Bearer(None)),
-        };
-        let mut header = AsciiMetadataValue::try_from(format!("Bearer {}", token.trim()))
-            .map_err(|_| TargetError::Token)?;
-        header.set_sensitive(true);
-        Ok(Bearer(Some(header)))
+        let file = self.token_file.clone().filter(|_| self.token.is_none());
+        let token = file.as_deref().map(read).transpose()?;
+        let token = self.token.as_deref().or(token.as_deref());
+        let header = token.map(authorization).transpose()?;
+        Ok(Bearer { header, file })
     }
+}
+
+fn authorization(token: &str) -> Result<AsciiMetadataValue, TargetError> {
+    let mut header = AsciiMetadataValue::try_from(format!("Bearer {}", token.trim()))
+        .map_err(|_| TargetError::Token)?;
+    header.set_sensitive(true);
+    Ok(header)
 }
 
 fn read(path: &Path) -> Result<String, TargetError> {
@@ -117,20 +125,32 @@ fn read(path: &Path) -> Result<String, TargetError> {
     })
 }
 
-fn is_loopback(endpoint: &Endpoint) -> bool {
-    let host = endpoint.uri().host().unwrap_or_default();
+pub fn is_loopback(uri: &Uri) -> bool {
+    let host = uri.host().unwrap_or_default();
     let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
     host == "localhost" || ip.is_ok_and(|ip| ip.is_loopback())
 }
 
 /// Adds the token, if there is one, to every call.
 #[derive(Clone)]
-pub struct Bearer(Option<AsciiMetadataValue>);
+pub struct Bearer {
+    header: Option<AsciiMetadataValue>,
+    file: Option<PathBuf>,
+}
 
 impl Interceptor for Bearer {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        if let Some(header) = &self.0 {
-            request.metadata_mut().insert("authorization", header.clone());
+        // A file that is missing or empty is being replaced, so the token before it stays.
+        if let Some(Ok(token)) = self.file.as_deref().map(read)
+            && !token.trim().is_empty()
+            && let Ok(header) = authorization(&token)
+        {
+            self.header = Some(header);
+        }
+        if let Some(header) = &self.header {
+            request
+                .metadata_mut()
+                .insert("authorization", header.clone());
         }
         Ok(request)
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, bail, ensure};
 use bytesize::ByteSize;
 use clap::{Args, builder::BoolishValueParser};
 use etcd_client::{Certificate, Identity, TlsOptions};
+use onereply_proto::connect::is_loopback;
 use tonic::transport::Uri;
 
 use super::{read, secret};
@@ -84,9 +85,11 @@ pub struct BackendFlags {
 }
 
 impl BackendFlags {
-    pub fn resolve(self) -> anyhow::Result<Backend> {
+    pub fn resolve(self, encrypted_elsewhere: bool) -> anyhow::Result<Backend> {
         if !self.etcd.is_empty() {
-            return Ok(Backend::Etcd(Box::new(self.etcd_options()?)));
+            return Ok(Backend::Etcd(Box::new(
+                self.etcd_options(encrypted_elsewhere)?,
+            )));
         }
         if let Some(directory) = self.data_dir {
             return Ok(Backend::Embedded(directory));
@@ -101,7 +104,7 @@ impl BackendFlags {
         Ok(Backend::Embedded(data.join("onereply")))
     }
 
-    fn etcd_options(self) -> anyhow::Result<EtcdOptions> {
+    fn etcd_options(self, encrypted_elsewhere: bool) -> anyhow::Result<EtcdOptions> {
         let secure = self.etcd_ca.is_some()
             || self.etcd_cert.is_some()
             || self
@@ -110,6 +113,16 @@ impl BackendFlags {
                 .any(|url| url.trim().starts_with("https://"));
         let scheme = if secure { "https" } else { "http" };
         let endpoints = self.etcd.iter().map(|url| endpoint(url.trim(), scheme));
+        let endpoints = endpoints.collect::<Result<Vec<_>, _>>()?;
+        let local = |url: &String| url.parse().is_ok_and(|uri| is_loopback(&uri));
+        ensure!(
+            self.etcd_user.is_none()
+                || secure
+                || encrypted_elsewhere
+                || endpoints.iter().all(local),
+            "the etcd password would cross the network unencrypted: give https:// URLs, or \
+             --encrypted-elsewhere if a mesh or tunnel encrypts the traffic"
+        );
         let password = secret(
             "--etcd-password",
             self.etcd_password,
@@ -131,7 +144,7 @@ impl BackendFlags {
             ));
         }
         Ok(EtcdOptions {
-            endpoints: endpoints.collect::<Result<_, _>>()?,
+            endpoints,
             tls: secure.then_some(tls),
             user: self.etcd_user.zip(password),
             quota: self.etcd_quota.as_u64(),

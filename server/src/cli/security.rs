@@ -63,9 +63,9 @@ pub struct SecurityFlags {
         requires = "tls_cert"
     )]
     tls_client_ca: Option<PathBuf>,
-    /// Accept tokens from the network without TLS, because something else encrypts it
+    /// Let tokens and the etcd password cross the network without TLS, because something else encrypts it
     #[arg(long, env = "ONEREPLY_ENCRYPTED_ELSEWHERE", value_parser = BoolishValueParser::new())]
-    encrypted_elsewhere: bool,
+    pub encrypted_elsewhere: bool,
 }
 
 impl SecurityFlags {

@@ -64,12 +64,12 @@ impl Serve {
         start_log(self.log_format, self.log_level);
         let mut terminate = signal(SignalKind::terminate())?;
         let mut interrupt = signal(SignalKind::interrupt())?;
-        let (security, backend) =
-            match (self.security.resolve(&self.listen), self.backend.resolve()) {
-                (Ok(security), Ok(backend)) => (security, backend),
-                (Err(first), Err(second)) => anyhow::bail!("{first:#}\nalso: {second:#}"),
-                (Err(error), _) | (_, Err(error)) => return Err(error),
-            };
+        let backend = self.backend.resolve(self.security.encrypted_elsewhere);
+        let (security, backend) = match (self.security.resolve(&self.listen), backend) {
+            (Ok(security), Ok(backend)) => (security, backend),
+            (Err(first), Err(second)) => anyhow::bail!("{first:#}\nalso: {second:#}"),
+            (Err(error), _) | (_, Err(error)) => return Err(error),
+        };
         let host_and_pid = || format!("{}:{}", gethostname::gethostname().display(), process::id());
         let config = Config {
             listen: self.listen,

@@ -17,7 +17,7 @@ use self::{cache::Cache, queues::Queues};
 use crate::{
     clock::Clock,
     layout::{BadRecord, Keys, Stamp},
-    rules::{Command, EventKind, Micros, Name, Refusal, Settings, Summary},
+    rules::{Command, EventKind, Holding, Micros, Name, Refusal, Settings, Summary},
     store::{Revision, batcher::Batcher},
 };
 
@@ -37,6 +37,8 @@ pub enum Error {
 pub struct Surroundings {
     /// When it first saw the schedule record with the given stamp.
     pub seen_at: Micros,
+    /// When it first saw the lease's latest renewal.
+    pub renewal_seen_at: Micros,
     pub keeper_present: bool,
     pub has_workers: bool,
     pub has_peers: bool,
@@ -51,7 +53,7 @@ pub struct Observation {
 
 /// The engine's link to whatever keeps the timers.
 pub trait Observer: Send + Sync + 'static {
-    fn surroundings(&self, name: &Name, stamp: Stamp, keeper: Option<u64>) -> Surroundings;
+    fn surroundings(&self, name: &Name, stamp: Stamp, lease: Option<&Holding>) -> Surroundings;
 
     fn observed(&self, name: &Name, observation: Observation);
 

@@ -133,15 +133,9 @@ impl Round<'_> {
     }
 
     fn surroundings(&self, stored: &Stored) -> Surroundings {
-        let keeper = stored
-            .state
-            .core
-            .lease
-            .as_ref()
-            .map(|lease| lease.holding.keeper);
-        self.engine
-            .observer
-            .surroundings(self.name, stored.stamp, keeper)
+        let holding = stored.state.core.lease.as_ref().map(|lease| &lease.holding);
+        let observer = &self.engine.observer;
+        observer.surroundings(self.name, stored.stamp, holding)
     }
 
     fn apply(&self, stored: &mut Stored, jobs: &mut [Job]) -> (Effects, Stamp) {
@@ -156,7 +150,7 @@ impl Round<'_> {
             vantage: Vantage {
                 sidecar: engine.sidecar,
                 keeper_present: around.keeper_present,
-                seen_at: around.seen_at,
+                renewal_seen_at: around.renewal_seen_at,
                 store_up_since: up_since.map_or(now, |since| engine.clock.time_of(since)),
             },
             revision: stored.revision,
@@ -209,16 +203,15 @@ impl Round<'_> {
             Err(BadRecord::Corrupt) if self.starts_afresh => Stored::replacing_corrupt(revision),
             other => other.map_err(Error::Unreadable)?,
         };
-        let since_published = stored
+        // The writer's clock is at least this far ahead.
+        let skew = stored
             .stamp
             .at
             .saturating_sub(self.surroundings(&stored).seen_at);
-        let since_touched = stored
+        let written_by = stored.state.core.touched_at.saturating_sub(skew);
+        stored
             .state
-            .core
-            .touched_at
-            .saturating_sub(self.engine.clock.now());
-        stored.state.set_back(since_published.max(since_touched));
+            .written_by(written_by.min(self.engine.clock.now()));
         Ok(Box::new(stored))
     }
 

@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! format                        the newest format of any record
-//! scratch                       written for its side effects
+//! probe                         written to learn whether writes work again
+//! scratch                       the etcd store's own
 //! sweep                         written before each retention sweep
 //! v1/head/<bucket>/<name>       a conversation
 //! v1/chunk/<name><shelf><n>     its older or larger items
@@ -71,6 +72,10 @@ impl Keys {
 
     pub fn scratch(&self) -> Key {
         self.key("scratch")
+    }
+
+    pub fn probe(&self) -> Key {
+        self.key("probe")
     }
 
     pub fn sweep(&self) -> Key {

@@ -1,6 +1,6 @@
 //! The small records that sidecars watch. The field tags are the stored schema.
 
-use crate::rules::{Micros, RENEWAL_SLACK, Summary};
+use crate::rules::{Micros, Summary};
 
 /// How much earlier than the truth a published due time may be. Acting on it early
 /// costs another sidecar one read.
@@ -31,10 +31,7 @@ pub struct Stamp {
 pub fn still_serves(old: &Summary, new: &Summary) -> bool {
     let lease = match (&old.holding, &new.holding) {
         (None, None) => true,
-        (Some(old), Some(new)) => {
-            (old.fence, old.keeper, old.stale) == (new.fence, new.keeper, new.stale)
-                && new.renewed_at <= old.renewed_at + RENEWAL_SLACK
-        }
+        (Some(old), Some(new)) => old.stale == new.stale && new.is_renewal(old, old.renewed_at),
         _ => false,
     };
     let timer = match (old.offer_at(), new.offer_at()) {

@@ -120,8 +120,9 @@ impl Step<'_> {
 
     fn pause(&mut self, duration: Option<Duration>) {
         self.end_turn(Ending::Revoked);
-        let until = duration.map(|duration| self.context.now + micros(duration));
-        self.state.core.pause = Some(Pause { until });
+        let since = self.context.now;
+        let until = duration.map(|duration| since + micros(duration));
+        self.state.core.pause = Some(Pause { since, until });
         self.record(EventKind::Paused, 0, "");
     }
 

@@ -15,7 +15,7 @@ pub struct Vantage {
     pub sidecar: u64,
     pub keeper_present: bool,
     /// When this sidecar first saw the latest published renewal.
-    pub seen_at: Micros,
+    pub renewal_seen_at: Micros,
     /// When the store last became usable; the present moment while it is not.
     pub store_up_since: Micros,
 }
@@ -23,6 +23,12 @@ pub struct Vantage {
 impl Holding {
     pub fn expires_at(&self) -> Micros {
         self.renewed_at + self.ttl.min(self.allowance)
+    }
+
+    /// Whether this counts as the renewal that a sidecar saw at the keeper's time `seen`.
+    pub fn is_renewal(&self, earlier: &Holding, seen: Micros) -> bool {
+        (self.fence, self.keeper) == (earlier.fence, earlier.keeper)
+            && self.renewed_at <= seen + RENEWAL_SLACK
     }
 
     /// `None` while it is another sidecar's job to end the turn.
@@ -34,7 +40,7 @@ impl Holding {
         } else if vantage.keeper_present {
             None
         } else {
-            Some(after_outage.max(vantage.seen_at + self.ttl + RENEWAL_SLACK))
+            Some(after_outage.max(vantage.renewal_seen_at + self.ttl + RENEWAL_SLACK))
         }
     }
 }
@@ -62,26 +68,46 @@ impl Conversation {
         Some(ready_at.max(core.hold.map_or(0, |hold| hold.until)))
     }
 
-    /// Moves every deadline onto a clock that runs `skew` behind the one that wrote
-    /// them, so that none is awaited for longer than its own duration.
-    pub fn set_back(&mut self, skew: Micros) {
+    /// Takes all that was started "later" than this, by a faster clock, as started then,
+    /// so that no deadline is awaited for longer than its own duration. Repeating it moves
+    /// nothing further. A lease is left alone: only its keeper reads its times.
+    pub fn written_by(&mut self, latest: Micros) {
         let core = &mut self.core;
-        let mut times = vec![&mut core.touched_at];
+        let mut starts = vec![&mut core.touched_at];
         if let Some(timer) = &mut core.timer {
-            times.extend([&mut timer.heard_at, &mut timer.turn_ended_at]);
-            times.extend(timer.waiting_since.iter_mut().chain(&mut timer.flushed_at));
+            starts.extend([&mut timer.heard_at, &mut timer.turn_ended_at]);
+            starts.extend(timer.waiting_since.iter_mut().chain(&mut timer.flushed_at));
         }
-        times.extend(core.hold.as_mut().map(|hold| &mut hold.until));
-        let holding = core.lease.as_mut().map(|lease| &mut lease.holding);
-        set_back(times, holding, &mut core.pause, skew);
+        let hold = core
+            .hold
+            .as_mut()
+            .map(|h| (&mut h.since, Some(&mut h.until)));
+        let pause = core
+            .pause
+            .as_mut()
+            .map(|p| (&mut p.since, p.until.as_mut()));
+        for (since, until) in hold.into_iter().chain(pause) {
+            if let Some(until) = until {
+                *until = until.saturating_sub(since.saturating_sub(latest));
+            }
+            starts.push(since);
+        }
+        for start in starts {
+            *start = latest.min(*start);
+        }
     }
 }
 
 impl Summary {
-    /// See [`Conversation::set_back`].
+    /// Moves the deadlines onto a clock that runs `skew` behind the one that wrote them.
     pub fn set_back(&mut self, skew: Micros) {
-        let times = self.due_at.iter_mut().chain(&mut self.cap_at).collect();
-        set_back(times, self.holding.as_deref_mut(), &mut self.pause, skew);
+        let paused_until = self.pause.as_mut().and_then(|pause| pause.until.as_mut());
+        for time in [self.due_at.as_mut(), self.cap_at.as_mut(), paused_until]
+            .into_iter()
+            .flatten()
+        {
+            *time = time.saturating_sub(skew);
+        }
     }
 
     /// When a worker can be given a turn, if nothing else happens first.
@@ -95,21 +121,6 @@ impl Summary {
             Some(holding) => holding.lapses_at(vantage),
             None => self.pause?.until,
         }
-    }
-}
-
-fn set_back<'a>(
-    mut times: Vec<&'a mut Micros>,
-    holding: Option<&'a mut Holding>,
-    pause: &'a mut Option<Pause>,
-    skew: Micros,
-) {
-    if let Some(holding) = holding {
-        times.extend([&mut holding.acquired_at, &mut holding.renewed_at]);
-    }
-    times.extend(pause.as_mut().and_then(|pause| pause.until.as_mut()));
-    for time in times {
-        *time = time.saturating_sub(skew);
     }
 }
 

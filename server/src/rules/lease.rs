@@ -97,6 +97,7 @@ impl Command for Release {
         );
         if let Some(retry_after) = self.retry_after {
             step.state.core.hold = Some(Hold {
+                since: step.context.now,
                 until: step.context.now + micros(retry_after),
                 firm: true,
             });
@@ -260,6 +261,7 @@ impl Step<'_> {
         let longest = doubled.min(micros(settings.max_backoff));
         let jitter = self.context.random.next_u64() % (longest / 5 + 1);
         self.state.core.hold = Some(Hold {
+            since: self.context.now,
             until: self.context.now + longest - jitter,
             firm: false,
         });

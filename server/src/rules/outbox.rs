@@ -132,6 +132,8 @@ impl Step<'_> {
             ..Outbox::default()
         };
         core.outboxes.insert(0, outbox);
+        // It is gone if all of a sealed turn's messages were retracted.
+        core.timer.get_or_insert_default();
         core.seal = None;
         core.restarts = 0;
         if core.receipts.len() >= KEPT_RECEIPTS {

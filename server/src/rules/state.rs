@@ -256,12 +256,16 @@ pub struct Hold {
     /// A `retry_after`, which the user's next message does not lift.
     #[prost(bool, tag = "2")]
     pub firm: bool,
+    #[prost(uint64, tag = "3")]
+    pub since: Micros,
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
 pub struct Pause {
     #[prost(uint64, optional, tag = "1")]
     pub until: Option<Micros>,
+    #[prost(uint64, tag = "2")]
+    pub since: Micros,
 }
 
 /// Proof of a commit, for answering its repeats.

@@ -14,7 +14,7 @@ use crate::{
     engine::{Error, Observation, Observer, Surroundings},
     layout::Stamp,
     metrics::Metrics,
-    rules::{EventKind, Micros, Name},
+    rules::{EventKind, Holding, Micros, Name},
     store::batcher::Batcher,
 };
 
@@ -28,7 +28,7 @@ pub struct Board {
     batcher: Arc<Batcher>,
     metrics: Arc<Metrics>,
     pub(super) earlier_deadline: Notify,
-    /// The index may have missed a write.
+    /// The index may have missed a write, and no watch will tell.
     pub(super) in_doubt: Notify,
 }
 
@@ -93,11 +93,12 @@ fn next_deadline(index: &Index, with_ticks: bool) -> Micros {
 }
 
 impl Observer for Board {
-    fn surroundings(&self, name: &Name, stamp: Stamp, keeper: Option<u64>) -> Surroundings {
+    fn surroundings(&self, name: &Name, stamp: Stamp, lease: Option<&Holding>) -> Surroundings {
         let now = self.clock.now();
         self.read(|index| Surroundings {
             seen_at: index.seen_at(name, stamp, now),
-            keeper_present: keeper.is_some_and(|keeper| index.cluster.is_present(keeper)),
+            renewal_seen_at: index.renewal(name, lease, now).seen_at,
+            keeper_present: lease.is_some_and(|lease| index.cluster.is_present(lease.keeper)),
             has_workers: index.offers.has_workers(name.bot(), now),
             has_peers: !index.cluster.peers.is_empty(),
         })
@@ -122,7 +123,9 @@ impl Observer for Board {
             self.change(|index, moment| index.rest(name, REST_WHEN_UNREADABLE, moment));
         } else {
             self.rest(name);
-            self.in_doubt.notify_one();
+            if !self.batcher.store().is_shared() {
+                self.in_doubt.notify_one();
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     engine::Observation,
     layout::{Schedule, Stamp},
-    rules::{Micros, Name, Summary, Vantage},
+    rules::{Holding, Micros, Name, Summary, Vantage},
     store::Revision,
 };
 
@@ -27,6 +27,7 @@ pub struct Entry {
     stamp: Stamp,
     /// When this sidecar first saw that stamp.
     seen_at: Micros,
+    renewal: Renewal,
     /// The listing that was under way, or last done, when it was last confirmed.
     listing: u32,
     /// A worker is on its way to acquire it.
@@ -35,6 +36,13 @@ pub struct Entry {
     rests_until: Micros,
     place: Option<Place>,
     tick_at: Option<Micros>,
+}
+
+/// A lease's renewal, by its keeper's clock and by this sidecar's.
+#[derive(Clone, Copy)]
+pub struct Renewal {
+    at: Micros,
+    pub seen_at: Micros,
 }
 
 /// The moment at which the index is consulted.
@@ -85,6 +93,19 @@ impl Index {
         same.map_or(now, |entry| entry.seen_at)
     }
 
+    /// Writes that leave the lease as it was do not make it look younger.
+    pub fn renewal(&self, name: &Name, lease: Option<&Holding>, now: Micros) -> Renewal {
+        let known = lease.and_then(|lease| {
+            let entry = self.entries.get(name)?;
+            let same = lease.is_renewal(entry.summary.holding.as_ref()?, entry.renewal.at);
+            same.then_some(entry.renewal)
+        });
+        known.unwrap_or(Renewal {
+            at: lease.map_or(0, |lease| lease.renewed_at),
+            seen_at: now,
+        })
+    }
+
     /// Takes the engine's word, which rests on a linearizable read or write.
     pub fn observe(&mut self, name: &Name, seen: Observation, moment: Moment) {
         if seen.summary.is_idle() {
@@ -92,6 +113,7 @@ impl Index {
         }
         let mut fresh = Entry {
             seen_at: self.seen_at(name, seen.stamp, moment.now),
+            renewal: self.renewal(name, seen.summary.holding.as_deref(), moment.now),
             summary: seen.summary,
             revision: seen.revision,
             stamp: seen.stamp,
@@ -229,7 +251,7 @@ impl Index {
         let vantage = Vantage {
             sidecar: self.cluster.sidecar,
             keeper_present: keeper.is_some_and(|keeper| self.cluster.is_present(keeper)),
-            seen_at: entry.seen_at,
+            renewal_seen_at: entry.renewal.seen_at,
             store_up_since: moment.store_up_since,
         };
         let tick_at = entry

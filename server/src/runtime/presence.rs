@@ -78,7 +78,7 @@ impl Runtime {
 
     /// Keeps the store's health current while no call does.
     pub(super) async fn probe_store(self: Arc<Self>) {
-        let (batcher, key) = (&self.engine.batcher, self.engine.keys.scratch());
+        let (batcher, key) = (&self.engine.batcher, self.engine.keys.probe());
         let write = Arc::new(Txn {
             guards: Vec::new(),
             ops: vec![Op::Put(key.clone(), Vec::new())],

@@ -63,7 +63,7 @@ impl Chat {
             vantage: Vantage {
                 sidecar: 1,
                 keeper_present: true,
-                seen_at: START,
+                renewal_seen_at: START,
                 store_up_since: 0,
             },
             store_full: false,
@@ -106,6 +106,12 @@ impl Chat {
             true => self.revision += 1,
             false => assert_eq!(before, (self.state.core.clone(), self.state.messages.len())),
         }
+        let summary = self.state.summary();
+        let owes = summary.pending > 0 || summary.parts > 0;
+        assert!(
+            !owes || summary.due_at.is_some() || summary.pause.is_some(),
+            "work is stranded"
+        );
         answer
     }
 

@@ -42,7 +42,7 @@ fn another_sidecar_ends_a_turn_only_after_its_keeper_is_gone_and_by_its_own_coun
     chat.vantage.sidecar = 2;
     assert!(chat.wait(60_000).summary().holding.is_some());
     chat.vantage.keeper_present = false;
-    chat.vantage.seen_at = chat.now;
+    chat.vantage.renewal_seen_at = chat.now;
     assert!(chat.wait(5000).summary().holding.is_some());
     chat.now += RENEWAL_SLACK;
     assert!(chat.summary().holding.is_none());

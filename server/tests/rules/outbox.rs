@@ -64,3 +64,12 @@ fn a_repeat_of_any_of_the_last_sixteen_commits_is_recognised() {
     }
     assert_eq!(chat.commit(&first, &[]), Committed::Lost);
 }
+
+#[test]
+fn a_reply_is_delivered_even_if_all_that_it_answers_was_retracted() {
+    let (mut chat, turn) = Chat::answering(&["A"]);
+    chat.check(&turn, true);
+    chat.retract("A");
+    chat.commit(&turn, &["one"]);
+    assert_eq!(chat.wait(5000).next_turn().unsent.len(), 1);
+}

@@ -84,7 +84,7 @@ fn a_clock_that_runs_behind_waits_no_longer_than_the_debounce() {
     chat.say("A");
     let hour = 3_600_000_000;
     chat.now -= hour;
-    chat.state.set_back(hour);
+    chat.state.written_by(chat.now);
     assert_eq!(chat.due_in(), Some(1000));
 }
 

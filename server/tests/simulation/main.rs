@@ -6,6 +6,7 @@
 //! ```
 
 mod actors;
+mod clocks;
 mod faults;
 mod store;
 mod world;

@@ -32,7 +32,7 @@ use crate::{
 };
 
 pub const CONVERSATIONS: u64 = 4;
-const EPOCH: u64 = 1_800_000_000_000_000;
+pub const EPOCH: u64 = 1_800_000_000_000_000;
 const SHORT_RETENTION: Duration = Duration::from_secs(4);
 
 pub struct Sidecar {
@@ -43,6 +43,38 @@ pub struct Sidecar {
 }
 
 impl Sidecar {
+    pub fn boot(
+        data: &Arc<Mutex<Data>>,
+        dice: &Arc<Dice>,
+        settings: &Settings,
+        now: u64,
+    ) -> Arc<Self> {
+        let link = Link::new(data.clone(), dice.clone());
+        let (runtime, tasks) = Runtime::start(Setup {
+            settings: settings.clone(),
+            keys: Keys::new("/onereply"),
+            store: Arc::new(link.clone()),
+            clock: Clock::starting_at(now),
+            random: StdRng::seed_from_u64(dice.roll(0..u64::MAX)),
+            name: String::new(),
+            address: String::new(),
+        });
+        Arc::new(Self {
+            calls: Calls::new(runtime),
+            link,
+            crashed: CancellationToken::new(),
+            tasks: Mutex::new(tasks),
+        })
+    }
+
+    pub fn crash(&self) {
+        self.link.cut(Duration::from_secs(1 << 24));
+        self.crashed.cancel();
+        let mut tasks = self.tasks.lock();
+        assert!(tasks.try_join_next().is_none(), "a background task ended");
+        tasks.abort_all();
+    }
+
     pub fn admin(&self) -> Admin {
         Admin(self.calls.runtime.clone())
     }
@@ -103,31 +135,12 @@ impl World {
         // Retention is the one thing that goes by the clocks.
         let range = range.min(micros(self.settings.retention) / 4);
         let now = EPOCH + micros(self.started.elapsed());
-        let link = Link::new(self.data.clone(), self.dice.clone());
-        let (runtime, tasks) = Runtime::start(Setup {
-            settings: self.settings.clone(),
-            keys: Keys::new("/onereply"),
-            store: Arc::new(link.clone()),
-            clock: Clock::starting_at(now - range + self.dice.roll(0..2 * range)),
-            random: StdRng::seed_from_u64(self.dice.roll(0..u64::MAX)),
-            name: String::new(),
-            address: String::new(),
-        });
-        Arc::new(Sidecar {
-            calls: Calls::new(runtime),
-            link,
-            crashed: CancellationToken::new(),
-            tasks: Mutex::new(tasks),
-        })
+        let skewed = now - range + self.dice.roll(0..2 * range);
+        Sidecar::boot(&self.data, &self.dice, &self.settings, skewed)
     }
 
     pub fn restart(&self, slot: usize) {
-        let old = std::mem::replace(&mut self.sidecars.lock()[slot], self.boot());
-        old.link.cut(Duration::from_secs(1 << 24));
-        old.crashed.cancel();
-        let mut tasks = old.tasks.lock();
-        assert!(tasks.try_join_next().is_none(), "a background task ended");
-        tasks.abort_all();
+        std::mem::replace(&mut self.sidecars.lock()[slot], self.boot()).crash();
     }
 
     pub fn sidecars(&self) -> Vec<Arc<Sidecar>> {

@@ -215,3 +215,14 @@ async fn a_sidecar_that_etcd_turns_away_does_not_serve_and_says_why() {
     });
     futures::future::join_all(cases).await;
 }
+
+#[tokio::test]
+async fn a_password_is_not_sent_over_the_network_unencrypted() {
+    let port = onereply_tests::harness::Port::reserve();
+    let endpoint = format!("--etcd=http://0.0.0.0:{}", port.address.port());
+    let sidecar = Sidecar::new([&endpoint, "--etcd-user=onereply", "--etcd-password=secret"]);
+    assert_mentions(
+        &refusal(sidecar).await,
+        &["https://", "--encrypted-elsewhere"],
+    );
+}

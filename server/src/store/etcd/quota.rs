@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use etcd_client::{AlarmAction, AlarmOptions, AlarmType, CompactionOptions, Error};
 use parking_lot::Mutex;
 use tokio::{
@@ -141,8 +142,14 @@ impl Quota {
 
     async fn compact_as_needed(&self, members: &Members, mut latest: watch::Receiver<Reading>) {
         let mut floor = 0;
+        // Defragmenting blocks a member, so it must not go on without a break.
+        let alarm_pauses = ExponentialBuilder::new().without_max_times();
+        let mut pauses = alarm_pauses.build();
         while self.compaction && latest.changed().await.is_ok() {
             let reading = *latest.borrow_and_update();
+            if !reading.is_full() {
+                pauses = alarm_pauses.build();
+            }
             // Live data above half the quota is no reason to compact without end.
             floor = reading.used.min(floor);
             let grown = reading.used > floor + reading.quota / 16;
@@ -155,7 +162,9 @@ impl Quota {
                 Err(_) => {}
             }
             floor = reading.used;
-            if !grown {
+            if reading.alarm {
+                sleep(pauses.next().unwrap_or_default()).await;
+            } else if !grown {
                 sleep(CHECK_EVERY).await;
             }
         }
@@ -180,7 +189,11 @@ impl Quota {
     async fn lift_alarm(members: &Members) -> Result<(), Error> {
         tracing::warn!("etcd ran out of space; defragmenting it. Is --etcd-quota too high?");
         for member in 0..members.count() {
-            members.connect(member).await?.defragment().await?;
+            let defragmenting = async { members.connect(member).await?.defragment().await };
+            // One that is down must not keep the others from serving.
+            if let Err(error) = defragmenting.await {
+                tracing::warn!(member, "cannot defragment etcd: {}", describe(&error));
+            }
         }
         let mut client = members.link().await?.client.clone();
         let raised = client

@@ -1,0 +1,98 @@
+//! Scripts for sidecars whose clocks differ: timing must not suffer more than the skew.
+
+use std::{future::pending, sync::Arc, time::Duration};
+
+use onereply::rules::{Settings, micros};
+use onereply_proto::v1::{control_request::Action, *};
+use onereply_tests::requests::*;
+use tokio::time::{Instant, sleep};
+
+use crate::{
+    faults::Dice,
+    world::{EPOCH, Sidecar},
+};
+
+const SKEW: Duration = Duration::from_secs(30);
+const TTL: Duration = Duration::from_secs(5);
+
+/// A fast clock and two slow ones, with a message that is due.
+async fn skewed() -> [Arc<Sidecar>; 3] {
+    let (data, dice) = (Arc::default(), Arc::new(Dice::new(0)));
+    dice.calm_down();
+    let settings = Settings {
+        ttl: TTL,
+        ..Settings::DEFAULT
+    };
+    let sidecars =
+        [micros(SKEW), 0, 0].map(|ahead| Sidecar::boot(&data, &dice, &settings, EPOCH + ahead));
+    say(&sidecars[0], 0).await;
+    sleep(ms(2000)).await;
+    sidecars
+}
+
+async fn say(sidecar: &Sidecar, id: usize) {
+    sidecar
+        .calls
+        .arrive(message("chat", &id.to_string()))
+        .await
+        .unwrap();
+}
+
+async fn try_acquire(sidecar: &Sidecar) -> TryAcquireResponse {
+    sidecar
+        .calls
+        .try_acquire(acquire("chat", ms(0)), pending())
+        .await
+        .unwrap()
+}
+
+/// Writes through both sidecars in turn, and returns how long the outcome lasts.
+async fn lasts(outcome: AcquireOutcome, sidecars: [&Sidecar; 2]) -> Duration {
+    let start = Instant::now();
+    for (id, sidecar) in (1..900).zip(sidecars.iter().cycle()) {
+        say(sidecar, id).await;
+        if try_acquire(sidecar).await.outcome() != outcome {
+            break;
+        }
+        sleep(ms(500)).await;
+    }
+    start.elapsed()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_write_by_a_slower_clock_does_not_age_a_lease() {
+    let [fast, slow, _] = &skewed().await;
+    let token = try_acquire(fast).await.turn.unwrap().token;
+    for id in 1..20 {
+        let seal = CheckVersionRequest {
+            token: token.clone(),
+            seal: true,
+            wait: None,
+        };
+        let checked = fast.calls.check_version(seal, pending()).await.unwrap();
+        assert_eq!(checked.status(), TurnStatus::Current);
+        say(slow, id).await;
+        sleep(TTL / 2).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_orphaned_lease_lapses_while_the_user_keeps_writing() {
+    let [fast, one, other] = &skewed().await;
+    try_acquire(fast).await.turn.unwrap();
+    fast.crash();
+    let held = lasts(AcquireOutcome::Held, [one, other]).await;
+    assert!((TTL..ms(7000)).contains(&held), "{held:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn handovers_do_not_eat_a_pause() {
+    let [fast, slow, _] = &skewed().await;
+    let duration = SKEW * 10;
+    let pause = Action::Pause(PauseAction {
+        duration: wire(duration),
+    });
+    fast.calls.control(control("chat", pause)).await.unwrap();
+    let paused = lasts(AcquireOutcome::Paused, [slow, fast]).await;
+    assert!((duration - SKEW..=duration).contains(&paused), "{paused:?}");
+}
