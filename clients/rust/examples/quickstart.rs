@@ -1,7 +1,11 @@
+use std::io::stderr;
+
 use onereply_client::{Bot, Error};
 
 #[tokio::main]
 async fn main() -> Result<(), Error> {
+    // Failed handlers and outages are logged through `tracing`.
+    tracing_subscriber::fmt().with_writer(stderr).init();
     let bot = Bot::new("support")?; // ONEREPLY_ADDR, or 127.0.0.1:7375
 
     // In a real bot, the webhook handler does this.

@@ -13,9 +13,9 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use onereply_client::{Bot, Failure, Part, Turn};
+use onereply_client::{Bot, Control, Failure, Part, Turn};
 use serde_json::{Value, json};
-use tokio::{runtime::Handle, sync::mpsc};
+use tokio::{runtime::Handle, sync::mpsc, task::block_in_place};
 
 #[derive(Default)]
 struct Suite {
@@ -49,6 +49,11 @@ impl Suite {
             answer = answers.recv().await.unwrap_or_default();
         }
         running.0 = None;
+        if let Some(turn) = turn.filter(|_| answer["once_cancelled"] == true) {
+            println!("{}", json!({"event": "waiting", "call": call}));
+            // Blocks, because a future that yields would be dropped.
+            block_in_place(|| Handle::current().block_on(turn.cancelled()));
+        }
         if let Some(text) = answer["fail"].as_str() {
             Err(text.into())
         } else if let Some(text) = answer["permanent"].as_str() {
@@ -117,6 +122,7 @@ fn texts(turn: &Turn) -> Vec<&str> {
 async fn perform(bot: &Bot, command: &Value) -> Result<Value> {
     let field = |name: &str| command[name].as_str().unwrap_or_default();
     let conversation = field("conversation");
+    let identified = |control: Control| control.request_id(field("request_id"));
     match field("do") {
         "arrive" => {
             let mut arrive = bot
@@ -130,10 +136,10 @@ async fn perform(bot: &Bot, command: &Value) -> Result<Value> {
         }
         "retract" => bot.retract(conversation, field("id")).await?,
         "typing" => bot.typing(conversation).await?,
-        "flush" => bot.flush(conversation).await?,
-        "pause" => bot.pause(conversation, None).await?,
-        "resume" => bot.resume(conversation).await?,
-        "discard" => bot.discard(conversation, None).await?,
+        "flush" => identified(bot.flush(conversation)).await?,
+        "pause" => identified(bot.pause(conversation, None)).await?,
+        "resume" => identified(bot.resume(conversation)).await?,
+        "discard" => identified(bot.discard(conversation, None)).await?,
         other => bail!("unknown command {other:?}"),
     }
     Ok(json!({"event": "done"}))

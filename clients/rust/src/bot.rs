@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use onereply_proto::v1::{self, control_request::Action};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Arrive, Builder, Coordinator, Error, settings::Settings, to_proto};
+use crate::{Arrive, Builder, Control, Coordinator, Error, settings::Settings, to_proto};
 
 /// A bot's handle on its sidecar. Clones share one connection, which closes with
 /// the last of them. Conversation and message ids may be strings or numbers.
@@ -83,37 +83,28 @@ impl Bot {
     }
 
     /// Makes pending messages due now.
-    pub async fn flush(&self, conversation: impl ToString) -> Result<(), Error> {
-        let action = Action::Flush(v1::FlushAction {});
-        self.control(conversation.to_string(), action).await
+    pub fn flush(&self, conversation: impl ToString) -> Control {
+        self.control(conversation.to_string(), Action::Flush(v1::FlushAction {}))
     }
 
     /// A human takes over, for `duration` or until [`Bot::resume`].
-    pub async fn pause(
-        &self,
-        conversation: impl ToString,
-        duration: Option<Duration>,
-    ) -> Result<(), Error> {
+    pub fn pause(&self, conversation: impl ToString, duration: Option<Duration>) -> Control {
         let duration = duration.map(to_proto);
         let action = Action::Pause(v1::PauseAction { duration });
-        self.control(conversation.to_string(), action).await
+        self.control(conversation.to_string(), action)
     }
 
     /// Ends a pause.
-    pub async fn resume(&self, conversation: impl ToString) -> Result<(), Error> {
+    pub fn resume(&self, conversation: impl ToString) -> Control {
         let action = Action::Resume(v1::ResumeAction {});
-        self.control(conversation.to_string(), action).await
+        self.control(conversation.to_string(), action)
     }
 
     /// Drops unanswered messages and unsent parts, as for /stop. Messages accepted
     /// after `through_version` are spared.
-    pub async fn discard(
-        &self,
-        conversation: impl ToString,
-        through_version: Option<u64>,
-    ) -> Result<(), Error> {
+    pub fn discard(&self, conversation: impl ToString, through_version: Option<u64>) -> Control {
         let action = Action::Discard(v1::DiscardAction { through_version });
-        self.control(conversation.to_string(), action).await
+        self.control(conversation.to_string(), action)
     }
 
     /// Makes this bot's workers drain and return, for good. Other calls still work.
@@ -121,13 +112,13 @@ impl Bot {
         self.stopping.cancel();
     }
 
-    async fn control(&self, conversation: String, action: Action) -> Result<(), Error> {
+    fn control(&self, conversation: String, action: Action) -> Control {
         let request = v1::ControlRequest {
             bot: self.settings.name.clone(),
             conversation,
             request_id: String::new(),
             action: Some(action),
         };
-        self.calls.control(request).await.map(drop)
+        Control::new(self.calls.clone(), request)
     }
 }

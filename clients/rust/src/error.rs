@@ -5,6 +5,9 @@ use std::{backtrace::Backtrace, error::Error as StdError, fmt, iter, time::Durat
 use onereply_proto::connect::TargetError;
 use tonic::Code;
 
+/// The sidecar would refuse a longer one, and the failure with it.
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(30 * 24 * 3600);
+
 /// A call failed, or the settings are not usable.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -52,9 +55,10 @@ impl Failure {
     }
 
     /// Nothing is tried before `delay` has passed, as when a provider says how long to wait.
+    /// At most 30 days.
     pub fn retry_after(delay: Duration) -> Self {
         Self {
-            retry_after: Some(delay),
+            retry_after: Some(delay.min(MAX_RETRY_AFTER)),
             ..Self::from(format!("retry after {delay:?}"))
         }
     }

@@ -24,7 +24,10 @@ pub(crate) struct Handlers {
 
 /// Why a turn has to be released.
 enum Unfinished {
-    Cancelled,
+    /// Costs no attempt, but a provider's request to wait still holds.
+    Cancelled {
+        retry_after: Option<Duration>,
+    },
     Failed(Failure),
 }
 
@@ -48,7 +51,7 @@ impl Handlers {
         };
         match result {
             Ok(()) => {}
-            Err(Unfinished::Cancelled) => lease.release(None).await,
+            Err(Unfinished::Cancelled { retry_after }) => lease.release(None, retry_after).await,
             Err(Unfinished::Failed(failure)) => {
                 let traced = failure.backtrace.status() == BacktraceStatus::Captured;
                 tracing::error!(
@@ -59,7 +62,7 @@ impl Handlers {
                     backtrace = traced.then(|| tracing::field::display(&failure.backtrace)),
                     "a turn failed",
                 );
-                lease.release(Some(failure)).await;
+                lease.release(Some(&failure), failure.retry_after).await;
             }
         }
     }
@@ -114,7 +117,7 @@ async fn call<In: Send + 'static, Out: Send + 'static>(
     interrupt: impl Future,
 ) -> Result<Out, Unfinished> {
     if lease.cancel.is_cancelled() {
-        return Err(Unfinished::Cancelled);
+        return Err(Unfinished::Cancelled { retry_after: None });
     }
     let handler = handler.clone();
     let mut task = AbortOnDropHandle::new(tokio::spawn(async move { handler(input).await }));
@@ -128,7 +131,9 @@ async fn call<In: Send + 'static, Out: Send + 'static>(
     };
     match joined.unwrap_or_else(|panic| Err(panic.into())) {
         Ok(output) => Ok(output),
-        Err(_) if lease.cancel.is_cancelled() => Err(Unfinished::Cancelled),
+        Err(Failure { retry_after, .. }) if lease.cancel.is_cancelled() => {
+            Err(Unfinished::Cancelled { retry_after })
+        }
         Err(failure) => Err(Unfinished::Failed(failure)),
     }
 }

@@ -92,10 +92,10 @@ impl Lease {
         Ok(self.calls.persist(request, None).await?.status() == TurnStatus::Current)
     }
 
-    pub async fn release(&self, failure: Option<Failure>) {
+    pub async fn release(&self, failure: Option<&Failure>, retry_after: Option<Duration>) {
         let request = v1::ReleaseRequest {
             token: self.token.clone(),
-            retry_after: failure.as_ref().and_then(|f| f.retry_after).map(to_proto),
+            retry_after: retry_after.map(to_proto),
             failure: failure.map(|failure| v1::Failure {
                 message: failure.message.chars().take(MAX_FAILURE_CHARS).collect(),
                 permanent: failure.permanent,

@@ -9,6 +9,7 @@
 
 mod arrive;
 mod bot;
+mod control;
 mod coordinator;
 mod error;
 mod handlers;
@@ -22,6 +23,7 @@ mod worker;
 
 pub use arrive::{Arrive, Arrived};
 pub use bot::Bot;
+pub use control::Control;
 pub use coordinator::Coordinator;
 pub use error::{Error, Failure};
 pub use onereply_proto::v1 as proto;

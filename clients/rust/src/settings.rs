@@ -46,7 +46,7 @@ impl Builder {
                 client_cert: path("ONEREPLY_CLIENT_CERT"),
                 client_key: path("ONEREPLY_CLIENT_KEY"),
                 encrypted_elsewhere: var("ONEREPLY_ENCRYPTED_ELSEWHERE")
-                    .is_some_and(|value| value == "1" || value.eq_ignore_ascii_case("true")),
+                    .is_some_and(|word| is_yes(&word)),
             },
         }
     }
@@ -128,4 +128,14 @@ impl Builder {
             stopping: Default::default(),
         })
     }
+}
+
+fn is_yes(word: &str) -> bool {
+    matches!(&*word.to_ascii_lowercase(), "1" | "true" | "yes" | "on")
+}
+
+#[test]
+fn a_switch_takes_the_same_words_as_in_the_other_libraries() {
+    assert!(["1", "true", "True", "yes", "ON"].into_iter().all(is_yes));
+    assert!(!["0", "false", "no", "off"].into_iter().any(is_yes));
 }

@@ -4,13 +4,17 @@ use unicode_segmentation::UnicodeSegmentation;
 
 /// Cuts `text` into parts of at most `limit` UTF-16 units, the unit that platforms
 /// count in. It prefers the end of a paragraph, then of a line, then of a word, and
-/// drops white space at a part's end. A character is never cut, so one that alone is
-/// longer than `limit` gets an overlong part of its own.
+/// drops white space at a part's end. A character as the reader sees it stays whole,
+/// unless it is longer than `limit` by itself.
 ///
 /// ```
 /// assert_eq!(onereply_client::split("one two\n\nthree four", 15), ["one two", "three four"]);
 /// ```
+///
+/// # Panics
+/// If `limit` is less than 2, the length of one emoji.
 pub fn split(text: &str, limit: usize) -> Vec<String> {
+    assert!(limit >= 2, "limit must be at least 2");
     let mut parts = Vec::new();
     let mut rest = text;
     while !rest.is_empty() {
@@ -44,11 +48,23 @@ fn cut(text: &str, limit: usize) -> usize {
         }
         best = best.max(gap.take());
         if units > limit {
-            let anywhere = if start == 0 { end } else { start };
-            return best.map_or(anywhere, |(_, resume)| resume);
+            return match best {
+                Some((_, resume)) => resume,
+                None if start > 0 => start,
+                None => cut_between_code_points(character, limit),
+            };
         }
     }
     text.len()
+}
+
+fn cut_between_code_points(character: &str, limit: usize) -> usize {
+    let mut units = 0;
+    let overflow = character.find(|code_point: char| {
+        units += code_point.len_utf16();
+        units > limit
+    });
+    overflow.unwrap_or(character.len())
 }
 
 fn is_blank(text: &str) -> bool {
@@ -79,7 +95,13 @@ mod tests {
     #[test]
     fn counts_utf16_and_keeps_characters_whole() {
         assert_eq!(split("😀😀😀", 5), ["😀😀", "😀"]);
-        assert_eq!(split("a👨‍👩‍👧b", 4), ["a", "👨‍👩‍👧", "b"]);
+        assert_eq!(split("a👨‍👩‍👧b", 8), ["a", "👨‍👩‍👧", "b"]);
+    }
+
+    #[test]
+    fn a_character_over_the_limit_is_cut_between_code_points() {
+        let parts = split("a👨‍👩‍👧b", 4);
+        assert_eq!(parts, ["a", "👨\u{200d}", "👩\u{200d}", "👧b"]);
     }
 
     #[test]

@@ -166,7 +166,8 @@ impl Slot {
             let acquired = calls.persist(request, Some(&stop)).await;
             if stop.is_cancelled() {
                 if let Some(turn) = acquired.ok().and_then(|response| response.turn) {
-                    Lease::new(calls.clone(), &turn, stop).release(None).await;
+                    let lease = Lease::new(calls.clone(), &turn, stop);
+                    lease.release(None, None).await;
                 }
                 break;
             }
