@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 
 import onereply
 
@@ -79,6 +80,10 @@ async def obey_async(call, turn=None):
                 await turn.seal()
                 emit("sealed", call=call)
             else:
+                if answer.get("once_cancelled"):
+                    emit("waiting", call=call)
+                    with suppress(asyncio.CancelledError):
+                        await asyncio.Event().wait()
                 return outcome(answer)
     except asyncio.CancelledError:
         emit("cancelled", call=call)
@@ -92,6 +97,10 @@ def obey_sync(call, turn=None):
                 answer = answers[call].get(timeout=POLL)
             except queue.Empty:
                 continue
+            if answer.get("once_cancelled"):
+                emit("waiting", call=call)
+                while not turn.cancelled:
+                    time.sleep(POLL)
             if not answer.get("seal"):
                 return outcome(answer)
             turn.seal()
@@ -106,6 +115,8 @@ def perform(bot, command):
     action, conversation = command["do"], command["conversation"]
     if action == "retract":
         return bot.retract(conversation, command["id"])
+    if "request_id" in command:
+        return getattr(bot, action)(conversation, request_id=command["request_id"])
     if action != "arrive":
         return getattr(bot, action)(conversation)
     debounce = command.get("debounce_ms")

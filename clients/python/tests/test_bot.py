@@ -229,6 +229,27 @@ async def test_a_stop_that_overtakes_run_is_not_lost(sidecar):
     assert Chat(sidecar, "test", "c").state(wait=LONG) == "ACQUIRED"
 
 
+async def test_a_failing_child_of_a_task_group_fails_the_turn(sidecar, caplog):
+    tries = []
+
+    async def tool():
+        raise ValueError("the tool is down")
+
+    async def reply(turn):
+        tries.append(turn.attempt)
+        if len(tries) == 1:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(tool())
+        return "ok"
+
+    bot, sent = make_bot(sidecar, reply)
+    async with bot:
+        await bot.arrive("c", 1, "hi")
+        await take(sent)
+    assert tries == [1, 2]
+    assert "the tool is down" in caplog.text
+
+
 async def test_mistakes_are_named(sidecar):
     bot = onereply.Bot("test", sidecar.address)
     with pytest.raises(RuntimeError, match=r"add @bot\.reply"):

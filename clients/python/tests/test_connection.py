@@ -7,6 +7,7 @@ import socket
 import tempfile
 import threading
 import uuid
+import weakref
 
 import pytest
 import trustme
@@ -14,7 +15,7 @@ from sidecar import LONG, eventually
 
 import onereply
 from onereply import Code
-from onereply._link import MAX_UNANSWERED
+from onereply._link import FOREVER, MAX_UNANSWERED
 from onereply.v1 import coordinator_pb2 as pb
 
 TOKEN = "a-long-enough-test-token"
@@ -136,6 +137,23 @@ async def test_calls_made_during_an_outage_keep_their_order(patient_sidecar):
         await arrivals
         await bot.flush("c")
         assert (await asyncio.wait_for(sent.get(), LONG)).text.split() == list(map(str, range(20)))
+
+
+async def test_calls_that_expire_during_an_outage_are_forgotten(sidecar):
+    sidecar.kill()
+    calls = onereply.Coordinator(sidecar.address)
+    link = calls._link()
+    patient = link.call("try_acquire", pb.TryAcquireRequest(), FOREVER)
+    expiring = [link.call("arrive", pb.ArriveRequest(), patience=0) for _ in range(100)]
+    await asyncio.gather(*(refusal(call.future) for call in expiring))
+    expired = weakref.ref(expiring[50])
+    del expiring
+    # The sweep holds the calls it has just failed until it runs again.
+    await asyncio.to_thread(eventually, lambda: expired() is None)
+
+    await asyncio.to_thread(sidecar.start)
+    assert (await patient.future).try_acquire.outcome == pb.ACQUIRE_OUTCOME_IDLE
+    calls.close()
 
 
 async def test_a_silent_stream_is_replaced_and_waiting_calls_are_bounded(sidecar, caplog):

@@ -154,17 +154,17 @@ class Bot:
         """The user is typing: restarts a running timer."""
         await self._control(conversation, "", typing=pb.TypingAction())
 
-    async def flush(self, conversation: Id) -> None:
+    async def flush(self, conversation: Id, *, request_id: Id | None = None) -> None:
         """Makes pending messages due now."""
-        await self._control(conversation, None, flush=pb.FlushAction())
+        await self._control(conversation, request_id, flush=pb.FlushAction())
 
     async def pause(
         self, conversation: Id, duration: Seconds | None = None, *, request_id: Id | None = None
     ) -> None:
         """A human takes over, for `duration` or until `resume`. Messages are kept.
 
-        Here, and in `resume` and `discard`, give the platform's event id as `request_id` so
-        that a redelivered webhook changes nothing.
+        Here, and in `flush`, `resume` and `discard`, give the platform's event id as
+        `request_id` so that a redelivered webhook changes nothing.
         """
         action = pb.PauseAction(duration=_wire.duration(duration))
         await self._control(conversation, request_id, pause=action)

@@ -241,10 +241,14 @@ class Link:
                     self._stop_waiting(call)
                 overdue |= 0 < call.sent_at < now - call.wait - SILENCE
             self._settle(expired)
-            while self._queue and self._queue[0].id not in self._unanswered:
-                self._queue.popleft()
+            self._prune_queue()
             if overdue and now - self._heard_at > SILENCE:
                 self._interrupt()
+
+    def _prune_queue(self) -> None:
+        """Works at the head only, because other threads append at the tail meanwhile."""
+        queued = [self._queue.popleft() for _ in range(len(self._queue))]
+        self._queue.extendleft(call for call in reversed(queued) if call.id in self._unanswered)
 
     def _timeout(self, call: Call) -> Error:
         address = self._target.address

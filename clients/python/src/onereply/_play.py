@@ -34,11 +34,15 @@ async def play(handlers: Handlers, granted: pb.Turn, lease: Lease) -> None:
             await _deliver(handlers, turn, lease, unsent)
     except (Exception, asyncio.CancelledError) as error:
         task = asyncio.current_task()
-        interrupted = lease.cancelled or (task is not None and task.cancelling())
-        if interrupted:
+        # Not `cancelling()` alone: a TaskGroup whose child fails can leave it set.
+        stopped = isinstance(error, asyncio.CancelledError) and task and task.cancelling()
+        request = pb.ReleaseRequest(token=lease.token)
+        if lease.cancelled or stopped:
             log.debug("the turn of %r was cancelled", turn.conversation, exc_info=error)
-        request = pb.ReleaseRequest() if interrupted else _failure(turn, error)
-        request.token = lease.token
+        else:
+            request.failure.CopyFrom(_failure(turn, error))
+        if isinstance(error, RetryAfter):
+            request.retry_after.FromNanoseconds(round(error.seconds * 1e9))
         if not lease.abandoned:
             await release(link, request)
     finally:
@@ -88,10 +92,7 @@ async def _handle(lease: Lease, handler: Callable[..., Any], *args: object) -> A
         lease.in_handler = False
 
 
-def _failure(turn: Turn, error: BaseException) -> pb.ReleaseRequest:
+def _failure(turn: Turn, error: BaseException) -> pb.Failure:
     log.error("attempt %d for %r failed", turn.attempt, turn.conversation, exc_info=error)
     message = _wire.well_formed(f"{type(error).__name__}: {error}"[:MAX_FAILURE_LENGTH])
-    return pb.ReleaseRequest(
-        failure=pb.Failure(message=message, permanent=isinstance(error, Permanent)),
-        retry_after=_wire.duration(error.seconds) if isinstance(error, RetryAfter) else None,
-    )
+    return pb.Failure(message=message, permanent=isinstance(error, Permanent))

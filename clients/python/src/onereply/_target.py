@@ -73,6 +73,11 @@ class Target:
             raise problem from None
         if not self._host or not self._port or url.scheme not in ("", "http", "https"):
             raise problem
+        if url.scheme == "http" and self._ca:
+            raise ValueError(
+                f"{self.address} is not encrypted, yet ONEREPLY_TLS_CA is set: "
+                "use an https:// address"
+            )
         self._tls = url.scheme == "https" or bool(self._ca)
 
     def metadata(self) -> dict[str, str]:
