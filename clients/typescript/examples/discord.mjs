@@ -3,7 +3,7 @@
 
 import { createHash } from "node:crypto";
 import { Client, Events, GatewayIntentBits as Intents, Partials } from "discord.js";
-import { Bot, split } from "onereply";
+import { Bot, Code, split } from "onereply";
 import { llm, llmStream } from "./model.mjs";
 
 const { DISCORD_TOKEN, DISCORD_API_ROOT = "https://discord.com/api" } = process.env;
@@ -23,14 +23,26 @@ const discord = new Client({
 });
 const bot = new Bot("discord");
 
+/** The gateway never repeats an event, so a call must outlast an outage. Each try takes 10 s. */
+async function persist(call) {
+  for (;;) {
+    try {
+      return await call();
+    } catch (error) {
+      if (error.code !== Code.UNAVAILABLE) throw error;
+      console.error(`trying again: ${error.message}`);
+    }
+  }
+}
+
 async function handOver(message, edit) {
-  if (message.author.bot) return;
+  if (message.author.bot || message.system) return;
   const options = {
     data: { author: message.author.username },
     order: message.createdTimestamp,
     edit,
   };
-  await bot.arrive(message.channelId, message.id, message.content, options);
+  await persist(() => bot.arrive(message.channelId, message.id, message.content, options));
 }
 
 discord.on(Events.MessageCreate, (message) => handOver(message));
@@ -40,7 +52,7 @@ discord.on(Events.MessageUpdate, async (old, message) => {
     await handOver(message, message.editedTimestamp);
   }
 });
-discord.on(Events.MessageDelete, (message) => bot.retract(message.channelId, message.id));
+discord.on(Events.MessageDelete, ({ channelId, id }) => persist(() => bot.retract(channelId, id)));
 discord.on(Events.TypingStart, (typing) => bot.typing(typing.channel.id));
 discord.on(Events.ClientReady, () => console.log("ready"));
 discord.on(Events.Error, (error) => console.error(error.message));

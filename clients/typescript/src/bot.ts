@@ -66,6 +66,7 @@ export class Bot<Data = unknown> {
   readonly #settings: WorkerSettings;
   readonly #handlers: Partial<Handlers<Data>> = {};
   #running: { worker: Worker<Data>; done: Promise<void> } | undefined;
+  #stopped = false;
 
   /** Connects on first use. */
   constructor(
@@ -178,6 +179,7 @@ export class Bot<Data = unknown> {
       throw new TypeError(`there is no ${missing} handler: call bot.${missing}(fn) before run()`);
     }
     if (this.#running) throw new Error("this bot is already running");
+    if (this.#stopped) return;
 
     const worker = new Worker(this.#link, { reply, send, committed }, this.#settings);
     const stop = () => worker.stop();
@@ -191,8 +193,9 @@ export class Bot<Data = unknown> {
     await done;
   }
 
-  /** Takes no more turns. `run()` resolves once the running ones have finished. */
+  /** Takes no more turns, for good. `run()` resolves once the running ones have finished. */
   stop(): void {
+    this.#stopped = true;
     this.#running?.worker.stop();
   }
 

@@ -7,22 +7,28 @@ import { toDuration, v1 } from "./wire";
 
 const { TURN_STATUS_CURRENT, TURN_STATUS_STALE, TURN_STATUS_DONE } = v1.TurnStatus;
 
+/** How long a handler keeps its slot after its lease is lost. A send may yet get through. */
+export const HUNG_AFTER_MS = 30_000;
+
 export class Lease {
   /** A handler of the bot's is running. */
   inHandler = false;
   readonly #link: Link;
   readonly #token: string;
   readonly #renewMs: number;
+  readonly #onHung: () => void;
   #cancelled: Cancelled | undefined;
   #abort: AbortController | undefined;
   #watch: Call<v1.CheckVersionResponse> | undefined;
   #lastCall: Call | undefined;
+  #hungTimer: NodeJS.Timeout | undefined;
   #ended = false;
 
-  constructor(link: Link, token: string, ttl: number) {
+  constructor(link: Link, token: string, ttl: number, onHung: () => void) {
     this.#link = link;
     this.#token = token;
     this.#renewMs = ttl / 3;
+    this.#onHung = onHung;
   }
 
   get cancelled(): boolean {
@@ -75,6 +81,7 @@ export class Lease {
   /** Leaves no call open. */
   end(): void {
     this.#ended = true;
+    clearTimeout(this.#hungTimer);
     if (this.#watch) this.#link.stopWaiting(this.#watch);
     if (this.#lastCall) this.#link.abandon(this.#lastCall);
   }
@@ -106,5 +113,9 @@ export class Lease {
 
   #cancelFor(status: v1.TurnStatus): void {
     this.cancel(status === TURN_STATUS_STALE ? "the user has said more" : "the turn has ended");
+    if (status === TURN_STATUS_STALE || this.#ended) return;
+    this.#hungTimer ??= setTimeout(() => {
+      if (this.inHandler) this.#onHung();
+    }, HUNG_AFTER_MS);
   }
 }

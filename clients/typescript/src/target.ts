@@ -10,7 +10,7 @@ export interface ConnectionOptions {
   address?: string;
   /** Default: ONEREPLY_TOKEN. */
   token?: string;
-  /** Read when there is no `token`. Default: ONEREPLY_TOKEN_FILE. */
+  /** Used when there is no `token`, and read for each connection. Default: ONEREPLY_TOKEN_FILE. */
   tokenFile?: string;
   /** File of the authority that signed the sidecar's certificate. Default: ONEREPLY_TLS_CA. */
   tlsCa?: string;
@@ -46,7 +46,8 @@ export class Target {
   readonly address: string;
   readonly #endpoint: string;
   readonly #credentials: ChannelCredentials;
-  readonly #token: string | undefined;
+  readonly #tokenFile: string | undefined;
+  #token: string | undefined;
 
   constructor(options: ConnectionOptions) {
     this.address = options.address ?? env("ADDR") ?? "127.0.0.1:7375";
@@ -61,9 +62,16 @@ export class Target {
     }
     const ca = options.tlsCa ?? env("TLS_CA");
     const tls = !unix && (scheme ? scheme.toLowerCase() === "https" : ca !== undefined);
+    if (ca !== undefined && !tls && !unix) {
+      throw invalid(
+        `${this.address} is not encrypted, yet ONEREPLY_TLS_CA is set: use an https:// address`,
+      );
+    }
     this.#endpoint = unix ? this.address : `dns:${host}:${port ?? (tls ? 443 : 80)}`;
     this.#credentials = tls ? tlsCredentials(ca, options) : credentials.createInsecure();
-    this.#token = readToken(options);
+    const token = options.token ?? (options.tokenFile === undefined ? env("TOKEN") : undefined);
+    this.#tokenFile = token === undefined ? (options.tokenFile ?? env("TOKEN_FILE")) : undefined;
+    this.#token = toToken(token ?? read(this.#tokenFile));
 
     const elsewhere =
       options.encryptedElsewhere ?? /^(1|true|yes|on)$/i.test(env("ENCRYPTED_ELSEWHERE") ?? "");
@@ -80,6 +88,11 @@ export class Target {
   }
 
   metadata(): Metadata {
+    try {
+      this.#token = toToken(read(this.#tokenFile)) || this.#token;
+    } catch {
+      // The file is being replaced, so the token before it stays.
+    }
     const metadata = new Metadata();
     if (this.#token !== undefined) metadata.set("authorization", `Bearer ${this.#token}`);
     return metadata;
@@ -93,8 +106,7 @@ function tlsCredentials(ca: string | undefined, options: ConnectionOptions): Cha
   return credentials.createSsl(read(ca), read(key), read(cert));
 }
 
-function readToken({ token, tokenFile }: ConnectionOptions): string | undefined {
-  const found = token ?? read(tokenFile) ?? env("TOKEN") ?? read(env("TOKEN_FILE"));
+function toToken(found: string | Buffer | undefined): string | undefined {
   const trimmed = found?.toString().trim();
   if (trimmed && !/^[ -~]+$/.test(trimmed)) throw invalid("the token must be printable ASCII");
   return trimmed;

@@ -5,8 +5,10 @@ import { fromData, toContent, toMs, type v1 } from "./wire";
 export interface Message<Data = unknown> {
   id: string;
   text: string;
-  /** What `arrive` was given. Bytes that are not JSON come as a Buffer. */
+  /** What `arrive` was given. */
   data: Data | undefined;
+  /** In place of `data`, if another client stored bytes that are not JSON. */
+  rawData?: Uint8Array;
   order: number;
   edit: number;
   /** Milliseconds since the epoch, by the sidecar's clock. */
@@ -62,14 +64,7 @@ export class Turn<Data = unknown> {
 
   constructor(granted: v1.Turn, controls: TurnControls) {
     this.conversation = granted.conversation;
-    this.messages = (granted.messages as v1.PendingMessage[]).map((message) => ({
-      id: message.messageId,
-      text: message.content?.text ?? "",
-      data: fromData(message.content?.data) as Data | undefined,
-      order: message.order,
-      edit: message.edit,
-      arrivedAt: toMs(message.arrivedAt),
-    }));
+    this.messages = (granted.messages as v1.PendingMessage[]).map(toMessage<Data>);
     this.text = this.messages.map((message) => message.text).join("\n");
     this.key = granted.key;
     this.fence = granted.fence;
@@ -89,6 +84,20 @@ export class Turn<Data = unknown> {
     await this.#controls.seal();
     this.sealed = true;
   }
+}
+
+function toMessage<Data>(pending: v1.PendingMessage): Message<Data> {
+  const bytes = pending.content?.data;
+  const message: Message<Data> = {
+    id: pending.messageId,
+    text: pending.content?.text ?? "",
+    data: fromData(bytes) as Data | undefined,
+    order: pending.order,
+    edit: pending.edit,
+    arrivedAt: toMs(pending.arrivedAt),
+  };
+  if (bytes?.length && message.data === undefined) message.rawData = Buffer.from(bytes);
+  return message;
 }
 
 export function toPart(conversation: string, part: v1.Part): Part {

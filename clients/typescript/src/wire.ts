@@ -65,13 +65,12 @@ export function toContent(text: string, data: unknown): v1.IContent {
   return { text, data: data == null ? null : Buffer.from(JSON.stringify(data)) };
 }
 
-/** The JSON value, or the bytes themselves if another client stored something else. */
+/** The JSON value. Undefined if another client stored something else. */
 export function fromData(bytes: Uint8Array | null | undefined): unknown {
   if (!bytes?.length) return undefined;
-  const copy = Buffer.from(bytes);
   try {
-    return JSON.parse(copy.toString());
+    return JSON.parse(Buffer.from(bytes).toString());
   } catch {
-    return copy;
+    return undefined;
   }
 }

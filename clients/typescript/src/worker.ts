@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { status } from "@grpc/grpc-js";
 import { OnereplyError, Permanent, RetryAfter } from "./errors";
-import { Lease } from "./lease";
+import { HUNG_AFTER_MS, Lease } from "./lease";
 import { backoff, type Call, type Link } from "./link";
 import { type Handlers, hasContent, toOutbox, toPart, Turn } from "./turn";
 import { toDuration, v1 } from "./wire";
@@ -46,7 +46,8 @@ export class Worker<Data> {
   async run(): Promise<void> {
     const stopped = new Promise<void>((resolve) => (this.#onStop = resolve));
     const { concurrency, drainTimeout } = this.#settings;
-    const slots = Promise.all(Array.from({ length: concurrency }, (_, slot) => this.#fill(slot)));
+    const fill = (slot: number) => new Promise<void>((drained) => void this.#fill(slot, drained));
+    const slots = Promise.all(Array.from({ length: concurrency }, (_, slot) => fill(slot)));
     await stopped;
     if (!(await settlesWithin(slots, drainTimeout))) {
       for (const lease of this.#leases()) lease.cancel("the bot is shutting down");
@@ -72,19 +73,32 @@ export class Worker<Data> {
     return this.#slots.filter((work) => work instanceof Lease);
   }
 
-  async #fill(slot: number): Promise<void> {
+  /** A promise cannot be cancelled, so a loop whose handler hangs hands its slot to a new one. */
+  async #fill(slot: number, drained: () => void): Promise<void> {
     const { bot, holder, ttl } = this.#settings;
     const wait = toDuration("wait", ACQUIRE_WAIT_MS);
     const request = { bot, holder, wait, ttl: toDuration("ttl", ttl) };
     let emptyPolls = 0;
+    let replaced = false;
     try {
       while (!this.#stopping) {
         const call = (this.#slots[slot] = this.#link.start("tryAcquire", request, true));
         const granted = (await call.answer).turn as v1.Turn | null;
         if (granted) {
           emptyPolls = 0;
-          const lease = (this.#slots[slot] = new Lease(this.#link, granted.token, ttl));
+          const lease = new Lease(this.#link, granted.token, ttl, () => {
+            replaced = true;
+            lease.end();
+            this.#slots[slot] = undefined;
+            void this.#fill(slot, drained);
+            this.#settings.log(
+              `onereply: gave up on a handler that was still running ${HUNG_AFTER_MS / 1000} s ` +
+                `after its turn was lost (${this.#where(granted)})`,
+            );
+          });
+          this.#slots[slot] = lease;
           await (this.#stopping ? lease.release() : this.#answer(granted, lease));
+          if (replaced) return;
           lease.end();
           this.#slots[slot] = undefined;
         } else if (!this.#stopping && emptyPolls++ > 0) {
@@ -96,6 +110,7 @@ export class Worker<Data> {
       if (!this.#stopping) this.#fatal = error;
       this.stop();
     }
+    drained();
   }
 
   async #answer(granted: v1.Turn, lease: Lease): Promise<void> {
@@ -115,6 +130,7 @@ export class Worker<Data> {
       }
 
       if (committed && unsent[0]?.index === 0) {
+        if (lease.cancelled) return await lease.release();
         step = "committed";
         const parts = unsent.filter((part) => hasContent(part.content));
         this.#enterHandler(lease);
@@ -155,24 +171,27 @@ export class Worker<Data> {
 
   /** Logs a failure, and words it for the operator. */
   #report(error: unknown, step: string, turn: Turn<Data>, lease: Lease): v1.IReleaseRequest {
+    const delay = error instanceof RetryAfter ? Math.min(error.duration, MAX_RETRY_AFTER_MS) : NaN;
+    const retryAfter = delay >= 0 ? toDuration("retry after", delay) : null;
     // Model SDKs each wrap an abort in an error of their own, so any error counts as one.
-    const deliberate = error instanceof RetryAfter || error instanceof Permanent;
     const givenUp = error instanceof OnereplyError && error.code === status.CANCELLED;
-    if ((lease.cancelled && !deliberate) || (givenUp && this.#stopping)) return {};
+    if (lease.cancelled || (givenUp && this.#stopping)) return { retryAfter };
 
     // Only the stack: the fields of a platform's error often hold the request, text and token.
     const { name, message, stack } = error instanceof Error ? error : new Error(describe(error));
-    const where = `bot ${JSON.stringify(this.#settings.bot)}, conversation ${JSON.stringify(turn.conversation)}`;
-    this.#settings.log(`onereply: ${step} failed (${where}, attempt ${turn.attempt}): ${stack}`);
-
-    const delay = error instanceof RetryAfter ? Math.min(error.duration, MAX_RETRY_AFTER_MS) : NaN;
+    this.#settings.log(`onereply: ${step} failed (${this.#where(turn)}): ${stack}`);
     return {
       failure: {
         message: `${name}: ${message}`.slice(0, MAX_FAILURE_LENGTH),
         permanent: error instanceof Permanent,
       },
-      retryAfter: delay >= 0 ? toDuration("retry after", delay) : null,
+      retryAfter,
     };
+  }
+
+  #where({ conversation, attempt }: { conversation: string; attempt: number }): string {
+    const bot = JSON.stringify(this.#settings.bot);
+    return `bot ${bot}, conversation ${JSON.stringify(conversation)}, attempt ${attempt}`;
   }
 }
 

@@ -9,6 +9,43 @@ import { botFor, HELD_UNTIL_FLUSH, idle, runningBot, sidecarFor } from "./fixtur
 import { until } from "./processes.mjs";
 
 describe("a bot", { concurrency: 4 }, () => {
+  test("frees the slot of a handler that hangs after its lease is lost", async (t) => {
+    const { address } = await sidecarFor(t);
+    const steps = ["reply", "committed", "send"];
+    const [hung, logged] = [[], []];
+    const log = (line) => logged.push(line);
+    const bot = botFor(t, { address, concurrency: 3, drainTimeout: 600_000, log });
+    const hangIn = (step, { conversation }) =>
+      conversation.startsWith(step) ? new Promise((resolve) => hung.push(resolve)) : "ok";
+    for (const step of steps) bot[step]((given) => hangIn(step, given));
+    const done = bot.run({ signals: false });
+    for (const step of steps) await bot.arrive(step, 1, "hi");
+    await until("the handlers", () => hung.length === 3);
+    for (const step of steps) await bot.discard(step);
+
+    await until("the log", () => logged.length === 3);
+    for (const step of steps)
+      assert.match(logged.join(), RegExp(`gave up[^(]*.bot "test", conversation "${step}"`));
+    // One returns after all, which must not add a slot. The other two must not hold up the drain.
+    hung[0]("late");
+    for (const id of [1, 2, 3]) await bot.arrive(`reply ${id}`, 1, "hi");
+    await until("three new turns", () => hung.length === 6);
+    await bot.arrive("spare", 1, "hi");
+    assert.ok((await bot.calls.tryAcquire({ bot: "test", conversation: "spare" })).turn);
+    for (const finish of hung.slice(3)) finish("ok");
+    bot.stop();
+    await done;
+  });
+
+  test("remembers a stop() that came before run()", async (t) => {
+    const bot = botFor(t, await sidecarFor(t));
+    await bot.arrive("c", 1, "hi");
+    bot.reply(() => "hello").send(() => {});
+    bot.stop();
+    await bot.run({ signals: false });
+    assert.ok((await bot.calls.tryAcquire({ bot: "test", conversation: "c" })).turn);
+  });
+
   test("gives handlers plain values", async (t) => {
     const { address } = await sidecarFor(t, HELD_UNTIL_FLUSH);
     let seen;
@@ -36,8 +73,8 @@ describe("a bot", { concurrency: 4 }, () => {
 
   test("survives foreign data and half a surrogate pair", async (t) => {
     const { address } = await sidecarFor(t);
-    const { bot, sentTexts } = runningBot(t, { address }, ({ messages: [{ text, data }] }) =>
-      data ? data.toString("hex") : text,
+    const { bot, sentTexts } = runningBot(t, { address }, ({ messages: [{ text, rawData }] }) =>
+      rawData ? rawData.toString("hex") : text,
     );
     const content = { data: Buffer.from([0xff, 0]) };
     await bot.calls.arrive({ bot: "test", conversation: "a", messageId: "1", content });

@@ -14,6 +14,7 @@ import { until } from "./processes.mjs";
 
 const [GUILD, CHANNEL] = ["10", "20"];
 const BOT_USER = { id: "1", username: "bot", bot: true };
+const PIN_NOTICE = 6;
 const OP = { dispatch: 0, heartbeat: 1, identify: 2, hello: 10, heartbeatAck: 11 };
 
 function message(id, content, author = { id: "2", username: "user" }) {
@@ -65,11 +66,13 @@ async function fakeDiscord(t) {
 
 async function setUp(t) {
   const discord = await fakeDiscord(t);
-  const { address } = await sidecarFor(t, HELD_UNTIL_FLUSH);
+  const sidecar = await sidecarFor(t, HELD_UNTIL_FLUSH);
+  const { address } = sidecar;
   const observer = botFor(t, { address }, "discord");
   const env = { ONEREPLY_ADDR: address, DISCORD_API_ROOT: discord.url, DISCORD_TOKEN: "token" };
   return {
     ...discord,
+    sidecar,
     observer,
     async startExample() {
       const example = nodeFor(t, "examples/discord.mjs", env);
@@ -92,6 +95,7 @@ test("three quick messages and a replay get one streamed reply and one booking",
   say(101, "hi");
   say(102, "a chair");
   say(101, "hi");
+  dispatch("MESSAGE_CREATE", { ...message(100, "a pin notice"), type: PIN_NOTICE });
   say(103, "oops");
   dispatch("MESSAGE_DELETE", { id: "103", channel_id: CHANNEL, guild_id: GUILD });
   dispatch("MESSAGE_UPDATE", { ...message(102, "a table"), edited_timestamp: new Date() });
@@ -138,4 +142,18 @@ test("a question ends the turn", async (t) => {
   await idle(observer, CHANNEL);
   assert.deepEqual(posts[0].texts, ["A table for how many?"]);
   assert.equal(bookings(example), null);
+});
+
+test("a message that comes during a long outage is answered after it", async (t) => {
+  const { posts, sidecar, startExample, say, flushAfter } = await setUp(t);
+  const example = await startExample();
+  say(101, "hi");
+  await pendingUpTo(sidecar.address, "discord", CHANNEL, "hi");
+  await sidecar.stop();
+  say(102, "anyone?");
+  await example.printed(/trying again/);
+  const again = await sidecar.startAgain();
+  t.after(() => again.stop());
+  await flushAfter("anyone?");
+  await until("the reply", () => posts[0]?.texts.at(-1) === "You said: user: hi / user: anyone?");
 });

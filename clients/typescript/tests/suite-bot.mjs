@@ -1,6 +1,7 @@
 // The bot that the cross-library behaviour suite drives, through JSON lines on stdin and stdout.
 // Every handler prints an event and then does what the suite answers.
 
+import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { Bot, Permanent, RetryAfter } from "onereply";
 
@@ -14,6 +15,13 @@ const print = (event, fields) => console.log(JSON.stringify({ event, ...fields }
 const texts = (items) => items.map((item) => item.text);
 const waiting = new Map();
 let lastCall = 0;
+
+function outcome(answer) {
+  if ("fail" in answer) throw new Error(answer.fail);
+  if ("permanent" in answer) throw new Permanent(answer.permanent);
+  if ("retry_after_ms" in answer) throw new RetryAfter(answer.retry_after_ms);
+  return answer.parts;
+}
 
 /** Prints the event of a handler, and plays out the suite's answers. */
 async function ask(event, fields, turn) {
@@ -31,11 +39,11 @@ async function ask(event, fields, turn) {
       turn?.signal.throwIfAborted();
       const answer = answers.shift();
       if (!answer) await new Promise((resolve) => (wake = resolve));
-      else if ("fail" in answer) throw new Error(answer.fail);
-      else if ("permanent" in answer) throw new Permanent(answer.permanent);
-      else if ("retry_after_ms" in answer) throw new RetryAfter(answer.retry_after_ms);
-      else if (answer.seal) await turn.seal().then(() => print("sealed", { call }));
-      else return answer.parts;
+      else if (answer.once_cancelled) {
+        print("waiting", { call });
+        return once(turn.signal, "abort").then(() => outcome(answer));
+      } else if (answer.seal) await turn.seal().then(() => print("sealed", { call }));
+      else return outcome(answer);
     }
   } catch (error) {
     if (turn?.signal.aborted) print("cancelled", { call });
@@ -67,7 +75,8 @@ async function obey(command) {
     const { accepted } = await bot.arrive(conversation, id, text, { data, edit, debounce });
     return print("arrived", { accepted });
   }
-  await (command.do === "retract" ? bot.retract(conversation, id) : bot[command.do](conversation));
+  if (command.do === "retract") await bot.retract(conversation, id);
+  else await bot[command.do](conversation, { requestId: command.request_id });
   print("done");
 }
 
