@@ -4,11 +4,19 @@
 set -euo pipefail
 shopt -s inherit_errexit
 : "${TELEGRAM_TOKEN:?set it to the token of your bot}"
+readonly DEADLINE_EXCEEDED=68 UNAVAILABLE=78
 
-# Makes one call. The request is built by jq, with this function's other arguments, from stdin.
+# Makes one call, and repeats it through an outage. The request is built by jq, with this
+# function's other arguments, from stdin.
 onereply() {
-  jq -c "${@:2}" | grpcurl -plaintext -emit-defaults -max-time 45 -d @ \
-    "${ONEREPLY_ADDR:-127.0.0.1:7375}" "onereply.v1.CoordinatorService/$1"
+  local request code
+  request=$(jq -c "${@:2}") || return
+  until grpcurl -plaintext -emit-defaults -connect-timeout 3 -max-time 45 -d @ \
+    "${ONEREPLY_ADDR:-127.0.0.1:7375}" "onereply.v1.CoordinatorService/$1" <<<"$request"; do
+    code=$? # 1 without a connection, else 64 plus the gRPC status.
+    ((code == 1 || code == DEADLINE_EXCEEDED || code == UNAVAILABLE)) || return "$code"
+    sleep 1
+  done
 }
 
 # The URL goes through a pipe, so that the token does not show in the list of processes.
@@ -20,7 +28,24 @@ telegram() {
 # Stands in for your model. It has the lease's 60 s; call CheckVersion in a loop for longer.
 llm() {
   sleep 1
-  jq -Rrs '"You said: " + (rtrimstr("\n") | split("\n") | join(" / "))'
+  jq -nr --rawfile text /dev/stdin '"You said: " + ($text | rtrimstr("\n") | split("\n") | join(" / "))'
+}
+
+# Turns a text into an outbox. Telegram takes 4,096 UTF-16 units at a time, and no blank message.
+# With --raw-input, jq 1.6 would garble the characters that straddle its buffers.
+outbox() {
+  jq -n --rawfile text /dev/stdin 'def parts: select(. != "")
+    | ([foreach explode[] as $c (0; . + if $c > 65535 then 2 else 1 end; select(. <= 4096))]
+      | length) as $fits
+    | (if $fits == length then . else .[:$fits] | match("\\A[\\s\\S]*\\s").string // . end) as $part
+    | $part, (.[$part | length:] | parts);
+    [{text: ($text | parts | select(test("\\S")))}]'
+}
+
+# Waiting for room in one conversation would hold up all the others, so its user is told instead.
+turn_down() {
+  jq '.message | {chat_id: "\(.chat.id)", text: "I could not take that. Please say it again later."}' |
+    telegram sendMessage >/dev/null || true
 }
 
 # Telegram forgets an update once a higher offset is asked for: only after Arrive, then.
@@ -33,7 +58,7 @@ receive() {
         onereply Arrive '.message | {
           bot: "shell", conversation: "\(.chat.id)", messageId: "\(.message_id)",
           order: .message_id, content: {text: "\(.from.first_name): \(.text)"}
-        }' <<<"$update" >/dev/null || { sleep 1; break; }
+        }' <<<"$update" >/dev/null || turn_down <<<"$update"
       fi
       offset=$(jq '.update_id + 1' <<<"$update")
     done < <(jq -c '.result[]' <<<"$updates")
@@ -46,8 +71,8 @@ answer() {
   if [[ -z $parts ]]; then
     reply=$(jq -r '.messages[].content.text' <<<"$turn" | llm) || return
     # If the user has said more meanwhile, Commit returns no parts, and the draft is dropped.
-    parts=$(onereply Commit --rawfile text <(printf %s "$reply") '{token, outbox: [{text: $text}]}' \
-      <<<"$turn" | jq -c '.unsent[]') || return
+    parts=$(onereply Commit --slurpfile parts <(printf %s "$reply" | outbox) \
+      '{token, outbox: $parts[0]}' <<<"$turn" | jq -c '.unsent[]') || return
   fi
   while read -r part && [[ -n $part ]]; do
     jq --arg chat "$(jq -r .conversation <<<"$turn")" '{chat_id: $chat, text: .content.text}' <<<"$part" |
