@@ -45,12 +45,14 @@ impl Library {
                 node.arg(clients.join("typescript/tests/suite-bot.mjs"));
                 node
             }
-            Self::Rust => {
-                let test = env::current_exe().unwrap();
-                command(test.ancestors().nth(2).unwrap().join("examples/suite_bot"))
-            }
+            Self::Rust => rust_example("suite_bot"),
         }
     }
+}
+
+pub fn rust_example(name: &str) -> Command {
+    let test = env::current_exe().unwrap();
+    command(test.ancestors().nth(2).unwrap().join("examples").join(name))
 }
 
 /// A sidecar on which turns are due at once and failures are retried at once.

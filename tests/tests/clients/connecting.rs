@@ -1,6 +1,7 @@
 //! Addresses and credentials, from the variables that every library reads.
 
 use onereply_tests::harness::*;
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::{
@@ -10,6 +11,8 @@ use crate::{
 
 crate::for_each_library!(
     a_unix_socket_and_a_token_file,
+    a_rotated_token_file_is_read_again,
+    an_authority_with_a_plain_address_is_refused,
     tls_with_a_token,
     tls_with_a_client_certificate,
     a_wrong_token_is_fatal_and_not_repeated,
@@ -44,6 +47,27 @@ async fn a_unix_socket_and_a_token_file(library: Library) {
     let file = write(&dir, "token", &format!("{TOKEN}\n"));
     let _sidecar = sidecar(&dir, &["--listen", &socket, "--token", TOKEN]).await;
     assert_replies(library, &socket, &[("ONEREPLY_TOKEN_FILE", &file)]).await;
+}
+
+async fn a_rotated_token_file_is_read_again(library: Library) {
+    let dir = TempDir::new().unwrap();
+    let file = write(&dir, "token", TOKEN);
+    let mut sidecar = sidecar(&dir, &["--token-file", &file]).await;
+    let env = [("ONEREPLY_TOKEN_FILE", &*file)];
+    let mut bot = Bot::at(library, sidecar.address(), &env);
+    bot.say_with("a", json!({"debounce_ms": NEVER_MS})).await;
+
+    write(&dir, "token", "the-token-that-replaces-it");
+    sidecar.restart().await;
+    bot.say("b").await;
+    bot.take_turn(&["a", "b"]).await;
+}
+
+async fn an_authority_with_a_plain_address_is_refused(library: Library) {
+    let (port, ca) = (Port::reserve(), Authority::new());
+    let env = [("ONEREPLY_TLS_CA", &*ca.cert)];
+    let said = complaint(Bot::at(library, &format!("http://{port}"), &env)).await;
+    assert!(said.contains("yet ONEREPLY_TLS_CA is set"), "{said}");
 }
 
 async fn tls_with_a_token(library: Library) {
@@ -98,4 +122,13 @@ async fn a_sidecar_that_is_absent_or_untrusted_is_named(library: Library) {
     assert!(said.contains(untrusted.address()), "{said}");
     let said = said.to_lowercase();
     assert!(said.contains("certificate"), "{said}");
+}
+
+#[tokio::test]
+async fn the_rust_quickstart_shows_the_librarys_log() {
+    let absent = Port::reserve();
+    let mut quickstart = Process::new(rust_example("quickstart"));
+    quickstart.command.env("ONEREPLY_ADDR", absent.to_string());
+    quickstart.start();
+    quickstart.log_line("WARN").await;
 }

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use onereply_proto::v1::ConversationState::*;
 use onereply_tests::harness::Cluster;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::bot::*;
 
@@ -12,6 +12,9 @@ crate::for_each_library!(
     a_failing_reply_is_retried_logged_and_shown_to_the_operator,
     a_permanent_failure_is_not_retried,
     retry_after_holds_the_turn_back,
+    retry_after_is_cut_to_the_sidecars_limit,
+    a_cancelled_draft_cannot_fail,
+    a_cancelled_draft_can_still_ask_for_a_wait,
     a_sealed_turn_that_fails_keeps_its_messages_and_key,
     a_failing_hook_or_send_is_retried_without_a_new_reply,
     an_oversized_reply_fails_its_turn,
@@ -70,6 +73,47 @@ async fn retry_after_holds_the_turn_back(library: Library) {
     bot.control("flush", json!({})).await;
     let reply = bot.expect("reply", json!({"attempt": 2})).await;
     bot.finish(&reply, &["sorry for the wait"]).await;
+}
+
+async fn retry_after_is_cut_to_the_sidecars_limit(library: Library) {
+    const DAY: u64 = 24 * 3600;
+    let (cluster, mut bot) = start(library, &[]).await;
+    bot.say("a").await;
+    let reply = bot.expect_reply(&["a"]).await;
+    bot.answer(&reply, json!({"retry_after_ms": 100 * DAY * 1000}));
+
+    let due_at = wait_for(&cluster, CHAT, Backoff).await.due_at.unwrap();
+    let due_at = SystemTime::try_from(due_at).unwrap();
+    let wait = due_at.duration_since(SystemTime::now()).unwrap().as_secs();
+    assert!(wait.abs_diff(30 * DAY) < DAY, "{wait} s");
+}
+
+/// Says "a" and then "b". The draft for "a" ends in `error` once it is cancelled.
+async fn fail_a_stale_draft(bot: &mut Bot, mut error: Value) {
+    bot.say("a").await;
+    let draft = bot.expect_reply(&["a"]).await;
+    error["once_cancelled"] = true.into();
+    bot.answer(&draft, error);
+    bot.expect("waiting", json!({})).await;
+    bot.say("b").await;
+}
+
+async fn a_cancelled_draft_cannot_fail(library: Library) {
+    let (cluster, mut bot) = start(library, &[]).await;
+    fail_a_stale_draft(&mut bot, json!({"permanent": "aborted"})).await;
+    let turn = json!({"texts": ["a", "b"], "attempt": 1});
+    bot.expect("reply", turn).await;
+    assert_eq!(cluster.dead_letters().await, []);
+}
+
+async fn a_cancelled_draft_can_still_ask_for_a_wait(library: Library) {
+    let (cluster, mut bot) = start(library, &[]).await;
+    fail_a_stale_draft(&mut bot, json!({"retry_after_ms": NEVER_MS})).await;
+    bot.settle(&cluster, Backoff).await;
+
+    bot.control("flush", json!({})).await;
+    let turn = json!({"texts": ["a", "b"], "attempt": 1});
+    bot.expect("reply", turn).await;
 }
 
 async fn a_sealed_turn_that_fails_keeps_its_messages_and_key(library: Library) {

@@ -21,6 +21,7 @@ crate::for_each_library!(
     typing_puts_a_turn_off_and_flush_brings_it_on,
     a_pause_silences_the_bot_until_it_is_resumed,
     a_discard_drops_the_running_turn,
+    a_redelivered_command_changes_nothing,
     a_part_in_flight_during_a_pause_is_the_last,
 );
 
@@ -175,6 +176,28 @@ async fn a_discard_drops_the_running_turn(library: Library) {
     bot.say("a haiku").await;
     bot.take_turn(&["a haiku"]).await;
     bot.settle(&cluster, Idle).await;
+}
+
+async fn a_redelivered_command_changes_nothing(library: Library) {
+    let (cluster, mut bot) = start(library, &[]).await;
+    bot.say_with("old", json!({"debounce_ms": NEVER_MS})).await;
+    for action in ["pause", "discard", "resume", "flush"] {
+        bot.control(action, json!({"request_id": action})).await;
+    }
+    bot.say_with("new", json!({"debounce_ms": NEVER_MS})).await;
+    let waiting = summary(&cluster, CHAT).await;
+    for action in ["pause", "discard", "flush"] {
+        bot.control(action, json!({"request_id": action})).await;
+        let now = summary(&cluster, CHAT).await;
+        assert_eq!((now.state, now.due_at), (waiting.state, waiting.due_at));
+    }
+
+    bot.control("pause", json!({})).await;
+    bot.control("resume", json!({"request_id": "resume"})).await;
+    bot.settle(&cluster, Paused).await;
+    bot.control("resume", json!({})).await;
+    bot.control("flush", json!({})).await;
+    bot.take_turn(&["new"]).await;
 }
 
 /// Cutting the send short would leave a part that the user may get twice.
