@@ -18,6 +18,14 @@ groups:
           summary: "etcd is near its quota, so new messages are refused."
           description: "Run `onereply doctor`. Let workers catch up, drop dead letters, or raise the quota."
 
+      - alert: OnereplyStoreUnwatched
+        expr: min by (job) (onereply_store_upkeep_failing) == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "No sidecar can measure or compact etcd, so it may fill up."
+          description: "`onereply doctor` has the cause. Drop this rule if etcd compacts itself."
+
       - alert: OnereplyRepliesOverdue
         expr: max by (job) (onereply_oldest_due_seconds) > 30
         for: 1m

@@ -34,6 +34,7 @@ pub struct Metrics {
     pub dead_letters: Gauge,
     pub store_up: Gauge,
     pub store_full: Gauge,
+    pub store_upkeep_failing: Gauge,
 }
 
 fn seconds(from: f64) -> Histogram {
@@ -131,6 +132,12 @@ impl Default for Metrics {
                 r,
                 "store_full",
                 "1 while new messages are refused",
+                Gauge::default(),
+            ),
+            store_upkeep_failing: add(
+                r,
+                "store_upkeep_failing",
+                "1 while etcd cannot be measured or compacted",
                 Gauge::default(),
             ),
             registry,

@@ -322,7 +322,8 @@ async fn dead_letters_are_listed_requeued_and_dropped() {
 #[tokio::test]
 async fn doctor_finds_missing_workers_a_dead_store_and_a_dead_sidecar() {
     let (mut cluster, stage, operator) = start(Store::Etcd).await;
-    operator.finds(0, "ok", "etcd 3.").await;
+    operator.finds(0, "ok", "etcd uses").await;
+    assert_has(&operator.run("doctor").await.out, &["etcd version", " 3."]);
     operator.finds(0, "ok", "clocks").await;
     stage.due("c").await;
     assert_eq!(operator.finds(1, "problem", BOT).await["check"], "workers");
@@ -404,4 +405,24 @@ async fn users_text_is_escaped_in_text_and_intact_in_json() {
             );
         }
     }
+}
+
+#[tokio::test]
+async fn a_corrupt_conversation_is_named_and_can_be_discarded() {
+    let (mut cluster, stage, operator) = start(Store::Etcd).await;
+    stage.waiting("c").await;
+    let keys = cluster.etcd().keys().await;
+    let head = keys.into_iter().find(|key| key.contains("/head/")).unwrap();
+    cluster
+        .etcd()
+        .client()
+        .await
+        .put(head, "junk", None)
+        .await
+        .unwrap();
+    operator
+        .fails("show c --bot shop", 1, &["corrupt", "discard"])
+        .await;
+    operator.json("discard c --bot shop").await;
+    stage.generating("c").await;
 }

@@ -41,7 +41,7 @@ async fn an_operator_finds_out_why_there_is_no_reply() {
         "paused",
         "dead",
     ] {
-        top.shows_row(&[&format!("c-{state} "), &format!(" {state} ")])
+        top.shows_row(&[&format!("c-{state} "), &format!("  {state}")])
             .await;
         top.shows(&[&format!("1 {state}")]).await;
     }

@@ -123,6 +123,8 @@ impl Step<'_> {
             max_restarts: policy.max_restarts.unwrap_or(settings.max_restarts),
             heard_at: now,
             waiting_since: running.waiting_since.or(Some(now)),
+            // A flush lasts through retries, until a message follows those that it gave out.
+            flushed_at: running.waiting_since.and(running.flushed_at),
             ..running
         });
     }

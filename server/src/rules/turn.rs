@@ -103,7 +103,6 @@ impl Step<'_> {
                 core.seal = (core.restarts >= timer.max_restarts).then_some(fresh);
                 timer.given_through = core.version;
                 timer.waiting_since = None;
-                timer.flushed_at = None;
                 fresh
             }
         };

@@ -48,6 +48,10 @@ impl Runtime {
         metrics.dead_letters.set(census.dead_letters as i64);
         metrics.store_up.set(self.problem().is_none().into());
         metrics.store_full.set(self.store().is_full().into());
+        let upkeep_problem = self.store().report().upkeep_problem;
+        metrics
+            .store_upkeep_failing
+            .set(upkeep_problem.is_some().into());
         metrics.encode()
     }
 }

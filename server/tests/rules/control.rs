@@ -76,3 +76,15 @@ fn a_repeated_request_changes_nothing() {
     chat.run(stop);
     assert_eq!(listed(&chat.next_turn()), "A");
 }
+
+#[test]
+fn a_flush_lasts_through_a_retry_but_not_past_a_newer_message() {
+    let mut chat = Chat::new();
+    chat.say("A");
+    chat.control(Action::Flush);
+    let turn = chat.next_turn();
+    chat.release(&turn, None, None);
+    assert_eq!(chat.due_in(), Some(0));
+    chat.say("B");
+    assert_eq!(chat.due_in(), Some(1000));
+}

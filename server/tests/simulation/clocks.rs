@@ -3,9 +3,10 @@
 use std::{future::pending, sync::Arc, time::Duration};
 
 use onereply::rules::{Settings, micros};
-use onereply_proto::v1::{control_request::Action, *};
+use onereply_proto::v1::{admin_service_server::AdminService, control_request::Action, *};
 use onereply_tests::requests::*;
 use tokio::time::{Instant, sleep};
+use tonic::Request;
 
 use crate::{
     faults::Dice,
@@ -95,4 +96,28 @@ async fn handovers_do_not_eat_a_pause() {
     fast.calls.control(control("chat", pause)).await.unwrap();
     let paused = lasts(AcquireOutcome::Paused, [slow, fast]).await;
     assert!((duration - SKEW..=duration).contains(&paused), "{paused:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_doctor_names_the_skew() {
+    let [_, slow, _] = &skewed().await;
+    sleep(ms(5000)).await;
+    let diagnosis = slow
+        .admin()
+        .diagnose(Request::new(DiagnoseRequest {}))
+        .await
+        .unwrap();
+    let clocks = diagnosis
+        .get_ref()
+        .findings
+        .iter()
+        .find(|finding| finding.check == "clocks")
+        .unwrap();
+    assert_eq!(clocks.severity(), Severity::Warning);
+    assert!(
+        ["29", "30"]
+            .iter()
+            .any(|seconds| clocks.message.contains(seconds)),
+        "{clocks:?}"
+    );
 }

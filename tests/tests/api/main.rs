@@ -26,6 +26,7 @@ mod bad_input;
 mod batch;
 mod failures;
 mod limits;
+mod metrics;
 mod operators;
 mod outbox;
 mod process;

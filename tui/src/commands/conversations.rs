@@ -146,8 +146,12 @@ impl Named {
         let admin = self.script.connect.admin()?;
         // A mistyped id must not pass for success. Only a pause can usefully come first.
         if !matches!(action, control_request::Action::Pause(_)) {
-            let summary = self.get(&admin, false).await?.summary.unwrap_or_default();
-            if summary.state() == ConversationState::NeverSeen {
+            let summary = match self.get(&admin, false).await {
+                // A record that cannot be read can still be discarded.
+                Err(_) if matches!(action, control_request::Action::Discard(_)) => None,
+                answer => answer?.summary,
+            };
+            if summary.is_some_and(|summary| summary.state() == ConversationState::NeverSeen) {
                 anyhow::bail!(Failure {
                     cause: format!(
                         "There is no conversation {}/{}.",

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use clap::{Args, Subcommand, builder::BoolishValueParser};
+use clap::{Args, Subcommand};
 use onereply_proto::v1::{ListDeadLettersRequest, Resolution, ResolveDeadLettersRequest};
 
 use super::{
@@ -56,8 +56,8 @@ struct Letters {
     )]
     id: Option<u64>,
     /// Every letter that --bot and --filter match
-    #[arg(long, env = "ONEREPLY_ALL", conflicts_with = "conversation")]
-    #[arg(value_parser = BoolishValueParser::new())]
+    // No variable: a stray one must not widen what is destroyed.
+    #[arg(long, conflicts_with = "conversation")]
     all: bool,
 }
 
@@ -98,11 +98,6 @@ impl Dead {
     }
 
     async fn resolve(&self, resolution: Resolution, letters: &Letters) -> anyhow::Result<ExitCode> {
-        // ONEREPLY_ALL=false satisfies the parser.
-        anyhow::ensure!(
-            letters.all || letters.conversation.is_some(),
-            "Name a conversation, or pass --all."
-        );
         let action = Action::Resolve(ResolveDeadLettersRequest {
             resolution: resolution.into(),
             bot: self.bot.clone().unwrap_or_default(),

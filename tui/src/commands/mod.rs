@@ -109,7 +109,9 @@ mod tests {
 
     fn check_flags(command: &clap::Command) {
         for arg in command.get_arguments() {
-            let Some(flag) = arg.get_long() else { continue };
+            let Some(flag) = arg.get_long().filter(|&flag| flag != "all") else {
+                continue;
+            };
             let variable = format!("ONEREPLY_{}", flag.to_uppercase().replace('-', "_"));
             assert_eq!(arg.get_env(), Some(variable.as_ref()));
             assert_eq!(arg.is_hide_env_values_set(), flag.ends_with("token"));

@@ -61,8 +61,8 @@ pub fn explain(state: Option<&Conversation>, now: Micros, has_workers: bool) -> 
         ),
         (Phase::Dead, _) => say(
             format!(
-                "Dead: {} got no further, the latest after: {}",
-                counted(summary.dead_letters, "letter"),
+                "Given up, with {}; the last error: {}",
+                counted(summary.dead_letters, "dead letter"),
                 state.dead_letters.last().map_or("", |letter| &letter.error)
             ),
             "Fix the cause, then requeue the dead letters; or drop them.",
