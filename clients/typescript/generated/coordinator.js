@@ -3225,56 +3225,48 @@ $root.onereply = (function() {
                             if (wireType !== 2)
                                 break;
                             message.arrive = $root.onereply.v1.ArriveResponse.decode(reader, reader.size(), $undefined, _depth + 1, message.arrive);
-                            message.response = "arrive";
                             continue;
                         }
                     case 3: {
                             if (wireType !== 2)
                                 break;
                             message.tryAcquire = $root.onereply.v1.TryAcquireResponse.decode(reader, reader.size(), $undefined, _depth + 1, message.tryAcquire);
-                            message.response = "tryAcquire";
                             continue;
                         }
                     case 4: {
                             if (wireType !== 2)
                                 break;
                             message.checkVersion = $root.onereply.v1.CheckVersionResponse.decode(reader, reader.size(), $undefined, _depth + 1, message.checkVersion);
-                            message.response = "checkVersion";
                             continue;
                         }
                     case 5: {
                             if (wireType !== 2)
                                 break;
                             message.commit = $root.onereply.v1.CommitResponse.decode(reader, reader.size(), $undefined, _depth + 1, message.commit);
-                            message.response = "commit";
                             continue;
                         }
                     case 6: {
                             if (wireType !== 2)
                                 break;
                             message.ack = $root.onereply.v1.AckResponse.decode(reader, reader.size(), $undefined, _depth + 1, message.ack);
-                            message.response = "ack";
                             continue;
                         }
                     case 7: {
                             if (wireType !== 2)
                                 break;
                             message.release = $root.onereply.v1.ReleaseResponse.decode(reader, reader.size(), $undefined, _depth + 1, message.release);
-                            message.response = "release";
                             continue;
                         }
                     case 8: {
                             if (wireType !== 2)
                                 break;
                             message.control = $root.onereply.v1.ControlResponse.decode(reader, reader.size(), $undefined, _depth + 1, message.control);
-                            message.response = "control";
                             continue;
                         }
                     case 9: {
                             if (wireType !== 2)
                                 break;
                             message.error = $root.onereply.v1.CallError.decode(reader, reader.size(), $undefined, _depth + 1, message.error);
-                            message.response = "error";
                             continue;
                         }
                     }

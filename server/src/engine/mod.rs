@@ -3,6 +3,7 @@
 
 mod cache;
 mod job;
+mod novelty;
 mod queues;
 mod settle;
 
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rand::rngs::StdRng;
 
-use self::{cache::Cache, queues::Queues};
+use self::{cache::Cache, novelty::Novelty, queues::Queues};
 use crate::{
     clock::Clock,
     layout::{BadRecord, Keys, Stamp},
@@ -72,6 +73,7 @@ pub struct Engine {
     pub batcher: Arc<Batcher>,
     observer: Arc<dyn Observer>,
     random: Mutex<StdRng>,
+    novelty: Mutex<Novelty>,
     working: Mutex<Working>,
 }
 
@@ -98,6 +100,7 @@ impl Engine {
             batcher,
             observer,
             random: Mutex::new(random),
+            novelty: Mutex::default(),
             working: Mutex::default(),
         })
     }

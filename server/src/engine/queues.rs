@@ -1,6 +1,8 @@
 //! Commands waiting for their conversation's next write, and the bounds on them.
 
-use std::collections::{HashMap, VecDeque, hash_map::Entry};
+use std::collections::{VecDeque, hash_map::Entry};
+
+use foldhash::HashMap;
 
 use super::job::Job;
 use crate::{

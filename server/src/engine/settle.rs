@@ -1,8 +1,9 @@
 //! One round: read, apply, write, and again if another sidecar wrote first.
 
-use std::{sync::Arc, time::Duration};
+use std::{mem, sync::Arc, time::Duration};
 
 use backon::{ExponentialBuilder, Retryable};
+use futures::future::BoxFuture;
 use rand::RngCore;
 use tokio::time::{Instant, timeout_at};
 
@@ -79,11 +80,14 @@ impl Engine {
 impl Round<'_> {
     async fn run(&self, cached: Option<Box<Stored>>, jobs: &mut [Job]) -> Result<Settled, Error> {
         let (engine, name) = (self.engine, self.name);
-        let mut just_read = cached.is_none();
-        let mut stored = match cached {
-            Some(stored) => stored,
-            None => self.load(None).await?,
+        let (mut stored, mut just_read) = match cached.or_else(|| self.guess()) {
+            Some(stored) => (stored, false),
+            None => (self.load(None).await?, true),
         };
+        let mut guessed = stored.revision == 0 && !just_read;
+        if just_read && !self.urgent {
+            engine.novelty.lock().note(stored.revision == 0);
+        }
         loop {
             let (effects, stamp) = self.apply(&mut stored, jobs);
             let summary = stored.state.summary();
@@ -107,6 +111,9 @@ impl Round<'_> {
                 let id = engine.random.lock().next_u64();
                 let (txn, mark) = stored.save(&engine.keys, name, &summary, stamp, id);
                 let (written, in_doubt) = self.write(txn).await?;
+                if mem::take(&mut guessed) {
+                    engine.novelty.lock().note(written.is_some());
+                }
                 if let Some(revision) = written {
                     stored.revision = revision;
                     return Ok(settled(stored, summary));
@@ -132,13 +139,18 @@ impl Round<'_> {
         }
     }
 
+    fn guess(&self) -> Option<Box<Stored>> {
+        let likely = !self.urgent && self.engine.novelty.lock().is_likely();
+        likely.then(|| Box::new(Stored::absent(self.engine.batcher.revision())))
+    }
+
     fn surroundings(&self, stored: &Stored) -> Surroundings {
         let holding = stored.state.core.lease.as_ref().map(|lease| &lease.holding);
         let observer = &self.engine.observer;
         observer.surroundings(self.name, stored.stamp, holding)
     }
 
-    fn apply(&self, stored: &mut Stored, jobs: &mut [Job]) -> (Effects, Stamp) {
+    fn apply(&self, stored: &mut Stored, jobs: &mut [Job]) -> (Effects, (Stamp, bool)) {
         let engine = self.engine;
         let around = self.surroundings(stored);
         let now = engine.clock.now();
@@ -164,11 +176,16 @@ impl Round<'_> {
             at: now,
             has_workers: around.has_workers,
         };
-        (step.finish(), stamp)
+        (step.finish(), (stamp, around.has_peers))
+    }
+
+    /// Boxed, since most rounds read nothing and a task is as large as its deepest call.
+    fn load(&self, known: Option<Box<Stored>>) -> BoxFuture<'_, Result<Box<Stored>, Error>> {
+        Box::pin(self.read_unless(known))
     }
 
     /// Returns `known` if the store still holds just that.
-    async fn load(&self, known: Option<Box<Stored>>) -> Result<Box<Stored>, Error> {
+    async fn read_unless(&self, known: Option<Box<Stored>>) -> Result<Box<Stored>, Error> {
         let keys = &self.engine.keys;
         let head_lookup = || Lookup::One(keys.head(self.name));
         let mut snapshot = self.read(vec![head_lookup()]).await?;
@@ -226,11 +243,17 @@ impl Round<'_> {
     /// Repeats the write under the same compare until the store answers. Also returns
     /// whether an earlier try may have landed.
     async fn write(&self, txn: Txn) -> Result<(Option<Revision>, bool), Error> {
-        let (txn, mut in_doubt) = (Arc::new(txn), false);
-        let written = (|| self.engine.batcher.write(txn.clone(), self.urgent))
+        let (txn, batcher) = (Arc::new(txn), &self.engine.batcher);
+        let write = || batcher.write(txn.clone(), self.urgent);
+        let is_unknown = |error: &StoreError| matches!(error, StoreError::Unknown(_));
+        let mut in_doubt = match write().await {
+            Ok(written) => return Ok((written, false)),
+            Err(error) => is_unknown(&error),
+        };
+        let retrying = write
             .retry(self.engine.retries())
-            .notify(|error, _| in_doubt |= matches!(error, StoreError::Unknown(_)))
-            .await;
+            .notify(|error, _| in_doubt |= is_unknown(error));
+        let written = Box::pin(retrying).await;
         Ok((written.map_err(unavailable)?, in_doubt))
     }
 }

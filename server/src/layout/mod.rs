@@ -57,7 +57,7 @@ pub struct Stored {
     absent_at: Revision,
     write_ids: Vec<u64>,
     shelves: [Shelf; 5],
-    /// What the schedule record holds, if this sidecar wrote it.
+    /// What the schedule record stands for, if this sidecar wrote it.
     published: Option<Summary>,
     /// It replaces a corrupt record, whose chunks have to go.
     replaces_corrupt: bool,
@@ -149,13 +149,14 @@ impl Stored {
     }
 
     /// The write that stores the present state. From here on this describes the store
-    /// as it will be, so it must be dropped unless the write lands.
+    /// as it will be, so it must be dropped unless the write lands. `watched`: there are
+    /// other sidecars.
     pub fn save(
         &mut self,
         keys: &Keys,
         name: &Name,
         summary: &Summary,
-        stamp: Stamp,
+        (stamp, watched): (Stamp, bool),
         id: u64,
     ) -> (Txn, WriteMark) {
         let follows = self.write_ids.last().copied();
@@ -170,7 +171,7 @@ impl Stored {
         if mem::take(&mut self.replaces_corrupt) {
             ops.push(Op::DeleteRange(prefix_range(keys.chunks(name))));
         }
-        self.publish(keys, name, summary, stamp, ops);
+        self.publish(keys, name, summary, (stamp, watched), ops);
         let (state, shelves) = (&mut self.state, &mut self.shelves);
         let key = |shelf| move |number| keys.chunk(name, shelf, number);
         let head = Head {
@@ -209,7 +210,7 @@ impl Stored {
         }
         Txn {
             guards,
-            ops: Vec::new(),
+            ops: Vec::with_capacity(2),
         }
     }
 
@@ -218,7 +219,7 @@ impl Stored {
         keys: &Keys,
         name: &Name,
         new: &Summary,
-        stamp: Stamp,
+        (stamp, watched): (Stamp, bool),
         ops: &mut Vec<Op>,
     ) {
         let same_writer = Stamp {
@@ -227,6 +228,11 @@ impl Stored {
         } == stamp;
         let old = self.published.as_ref().filter(|_| same_writer);
         if old.is_some_and(|old| schedule::still_serves(old, new)) {
+            return;
+        }
+        if !watched && old.is_some_and(|old| schedule::serves_a_restart(old, new)) {
+            // Noted all the same, so that the lease's end is written.
+            self.published = Some(new.clone());
             return;
         }
         let schedule = Schedule {

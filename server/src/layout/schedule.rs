@@ -20,7 +20,7 @@ pub struct Schedule {
 pub struct Stamp {
     #[prost(fixed64, tag = "1")]
     pub writer: u64,
-    #[prost(uint64, tag = "2")]
+    #[prost(fixed64, tag = "2")]
     pub at: Micros,
     /// The writer has workers for this bot, so the others let it try first.
     #[prost(bool, tag = "3")]
@@ -47,6 +47,12 @@ pub fn still_serves(old: &Summary, new: &Summary) -> bool {
     lease && timer && backlog && shown(old) == shown(new)
 }
 
+/// Whether the old summary will do while nobody watches. A later sidecar takes the
+/// conversation for due, and learns of the lease when a worker or its holder calls.
+pub fn serves_a_restart(old: &Summary, new: &Summary) -> bool {
+    new.holding.is_some() && old.due_at.is_some() && old.dead_letters == new.dead_letters
+}
+
 /// A running sidecar, as the others know it.
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct Presence {
@@ -56,10 +62,10 @@ pub struct Presence {
     pub address: String,
     #[prost(string, tag = "3")]
     pub version: String,
-    #[prost(uint64, tag = "4")]
+    #[prost(fixed64, tag = "4")]
     pub started_at: Micros,
     /// Its clock at the time of writing.
-    #[prost(uint64, tag = "5")]
+    #[prost(fixed64, tag = "5")]
     pub clock: Micros,
     /// Since it started.
     #[prost(message, required, tag = "6")]

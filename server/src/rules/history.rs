@@ -31,7 +31,7 @@ pub enum EventKind {
 
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct Event {
-    #[prost(uint64, tag = "1")]
+    #[prost(fixed64, tag = "1")]
     pub at: Micros,
     #[prost(enumeration = "EventKind", tag = "2")]
     pub kind: i32,

@@ -32,7 +32,7 @@ pub struct Core {
     /// Messages with a higher version are pending.
     #[prost(uint64, tag = "4")]
     pub settled_through: u64,
-    #[prost(uint64, tag = "5")]
+    #[prost(fixed64, tag = "5")]
     pub touched_at: Micros,
     /// Set while anything is owed.
     #[prost(message, optional, tag = "6")]
@@ -97,7 +97,7 @@ pub struct Message {
     pub order: i64,
     #[prost(uint64, tag = "5")]
     pub edit: u64,
-    #[prost(uint64, tag = "6")]
+    #[prost(fixed64, tag = "6")]
     pub arrived_at: Micros,
     /// After an edit or a requeue, the version at which the id first arrived.
     #[prost(uint64, optional, tag = "7")]
@@ -128,7 +128,7 @@ pub struct Remembered {
     pub high: u64,
     #[prost(fixed64, tag = "3")]
     pub low: u64,
-    #[prost(uint64, tag = "4")]
+    #[prost(fixed64, tag = "4")]
     pub at: Micros,
 }
 
@@ -158,17 +158,17 @@ pub struct Timer {
     #[prost(uint32, tag = "3")]
     pub max_restarts: u32,
     /// The newest message or typing signal.
-    #[prost(uint64, tag = "4")]
+    #[prost(fixed64, tag = "4")]
     pub heard_at: Micros,
     /// The first message that no turn has been given, if there is one.
-    #[prost(uint64, optional, tag = "5")]
+    #[prost(fixed64, optional, tag = "5")]
     pub waiting_since: Option<Micros>,
     /// The newest version that a turn has been given.
     #[prost(uint64, tag = "6")]
     pub given_through: u64,
-    #[prost(uint64, tag = "7")]
+    #[prost(fixed64, tag = "7")]
     pub turn_ended_at: Micros,
-    #[prost(uint64, optional, tag = "8")]
+    #[prost(fixed64, optional, tag = "8")]
     pub flushed_at: Option<Micros>,
 }
 
@@ -184,9 +184,9 @@ pub struct Holding {
     pub keeper: u64,
     #[prost(uint64, tag = "4")]
     pub ttl: Micros,
-    #[prost(uint64, tag = "5")]
+    #[prost(fixed64, tag = "5")]
     pub acquired_at: Micros,
-    #[prost(uint64, tag = "6")]
+    #[prost(fixed64, tag = "6")]
     pub renewed_at: Micros,
     /// How long the turn may still last, counted from `renewed_at`.
     #[prost(uint64, tag = "7")]
@@ -251,20 +251,20 @@ impl Outbox {
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
 pub struct Hold {
-    #[prost(uint64, tag = "1")]
+    #[prost(fixed64, tag = "1")]
     pub until: Micros,
     /// A `retry_after`, which the user's next message does not lift.
     #[prost(bool, tag = "2")]
     pub firm: bool,
-    #[prost(uint64, tag = "3")]
+    #[prost(fixed64, tag = "3")]
     pub since: Micros,
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
 pub struct Pause {
-    #[prost(uint64, optional, tag = "1")]
+    #[prost(fixed64, optional, tag = "1")]
     pub until: Option<Micros>,
-    #[prost(uint64, tag = "2")]
+    #[prost(fixed64, tag = "2")]
     pub since: Micros,
 }
 
@@ -284,7 +284,7 @@ pub struct Receipt {
 pub struct DeadLetter {
     #[prost(uint64, tag = "1")]
     pub serial: u64,
-    #[prost(uint64, tag = "2")]
+    #[prost(fixed64, tag = "2")]
     pub died_at: Micros,
     #[prost(string, tag = "3")]
     pub error: String,

@@ -9,9 +9,9 @@ pub struct Summary {
     pub version: u64,
     #[prost(uint32, tag = "2")]
     pub pending: u32,
-    #[prost(uint64, optional, tag = "3")]
+    #[prost(fixed64, optional, tag = "3")]
     pub due_at: Option<Micros>,
-    #[prost(uint64, optional, tag = "4")]
+    #[prost(fixed64, optional, tag = "4")]
     pub cap_at: Option<Micros>,
     /// `due_at` comes from a backoff or a `retry_after`.
     #[prost(bool, tag = "5")]

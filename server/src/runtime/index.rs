@@ -1,8 +1,9 @@
 //! The active conversations' timers and leases. A hint for when to ask the rules,
 //! never the ground of an answer. It grows with the work that the store holds.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use tokio::sync::oneshot;
 
 use super::{
@@ -68,9 +69,9 @@ impl Index {
         Self {
             cluster,
             offers: Offers::default(),
-            entries: HashMap::new(),
+            entries: HashMap::default(),
             ticks: BTreeSet::new(),
-            watchers: HashMap::new(),
+            watchers: HashMap::default(),
             listing: 0,
         }
     }

@@ -1,10 +1,8 @@
 //! Matches due conversations with waiting workers: one worker woken for each.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
+use foldhash::HashMap;
 use hashlink::LinkedHashMap;
 use tokio::sync::oneshot;
 

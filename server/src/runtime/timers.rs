@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use futures::{StreamExt, stream::FuturesUnordered};
-use tokio::time::sleep_until;
 
 use super::Runtime;
 use crate::rules::Tick;
@@ -22,12 +21,11 @@ impl Runtime {
                 ticks.extend(self.engine.submit(&name, Tick));
             }
             let alarm = self.board.set_alarm(ticks.len() < TICKS_IN_FLIGHT);
-            let alarm_at = self.engine.clock.instant_of(alarm.unwrap_or_default());
             tokio::select! {
                 biased;
                 () = self.board.earlier_deadline.notified() => {}
                 _ = ticks.next(), if !ticks.is_empty() => {}
-                () = sleep_until(alarm_at), if alarm.is_some() => {}
+                () = self.engine.clock.sleep_until(alarm.unwrap_or_default()), if alarm.is_some() => {}
             }
         }
     }

@@ -2,7 +2,13 @@
 //! waits to fill a batch. Its queues are bounded by their callers, who each wait
 //! for one request at a time.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
 
 use futures::{StreamExt, stream::FuturesUnordered};
 use tokio::{
@@ -50,6 +56,7 @@ impl Batcher {
             store,
             metrics,
             health: Health::default(),
+            revision: AtomicU64::new(0),
         });
         let (reads, read_queue) = mpsc::unbounded_channel();
         let (writes, write_queue) = mpsc::unbounded_channel();
@@ -71,6 +78,11 @@ impl Batcher {
 
     pub fn health(&self) -> &Health {
         &self.sender.health
+    }
+
+    /// That of the store's latest answer.
+    pub fn revision(&self) -> Revision {
+        self.sender.revision.load(Relaxed)
     }
 
     pub async fn read(&self, lookups: Vec<Lookup>, urgent: bool) -> Result<Snapshot, StoreError> {
@@ -208,6 +220,7 @@ struct Sender {
     store: Arc<dyn Store>,
     metrics: Arc<Metrics>,
     health: Health,
+    revision: AtomicU64,
 }
 
 impl Sender {
@@ -220,6 +233,7 @@ impl Sender {
         match self.observed(Access::Read, batch.len(), reading).await {
             Err(error) => fail(batch, &error),
             Ok(Snapshot { revision, found }) => {
+                self.revision.store(revision, Relaxed);
                 let mut found = found.into_iter();
                 for read in batch {
                     let found = found.by_ref().take(read.size.count).collect();
@@ -238,6 +252,7 @@ impl Sender {
                 fail(batch, &error);
             }
             Ok(written) => {
+                self.revision.store(written.revision, Relaxed);
                 let applied = written.applied.iter().filter(|&&applied| applied).count();
                 self.metrics.writes("applied", applied);
                 self.metrics.writes("conflict", batch.len() - applied);

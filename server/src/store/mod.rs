@@ -143,7 +143,8 @@ pub trait Store: Send + Sync + 'static {
     /// Linearizable.
     async fn read(&self, lookups: Vec<Lookup>) -> Result<Snapshot, StoreError>;
 
-    /// Durable on return. No two transactions of a batch may write the same key.
+    /// Durable on return. No two operations of a batch may write the same key, and
+    /// guards see none of them.
     async fn write(&self, batch: Vec<Arc<Txn>>) -> Result<Written, StoreError>;
 
     /// Whether other processes may write to it. If not, the next three do nothing.

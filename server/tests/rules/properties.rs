@@ -202,7 +202,7 @@ impl Play {
         self.stored.state = state.clone();
         let (txn, _) = self
             .stored
-            .save(&keys, name, &state.summary(), Stamp::default(), 0);
+            .save(&keys, name, &state.summary(), (Stamp::default(), true), 0);
         for op in txn.ops {
             match op {
                 Op::Put(key, value) => drop(self.entries.insert(key, value)),

@@ -8,9 +8,9 @@ const PYTHON = here("../../clients/python");
 const PAST_THE_PEAK = 0.8;
 
 export const FULL = {
-  levels: [256, 384, 512, 1024, 2048, 4096],
-  slots: [64, 128, 512, 2048],
-  slotsLevel: 2048,
+  levels: [256, 384, 512, 1024, 1536, 2048],
+  slots: [64, 128, 512, 1024],
+  slotsLevel: 1024,
   pythonLevels: [1024, 2048],
   sweep: { warmUp: 1200, duration: 1500 },
   final: { warmUp: 2000, duration: 6000 },
