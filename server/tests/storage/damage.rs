@@ -1,0 +1,138 @@
+//! Records that are corrupt, missing, or from a newer release.
+
+use onereply::{
+    layout::{BadRecord, FORMAT},
+    rules::Name,
+    store::{Entry, Key, Op},
+};
+use onereply_proto::v1::{control_request::Action, *};
+use onereply_tests::requests::*;
+use tonic::Code;
+
+use crate::{
+    backends::Backend,
+    sidecar::{START, Sidecar, keys},
+};
+
+fn name() -> Name {
+    Name::new("", "damaged")
+}
+
+/// Two conversations with a message large enough for a chunk, and one record changed.
+async fn damaged(backend: &Backend, prefix: Key, damage: fn(Entry) -> Op) -> Sidecar {
+    let writer = Sidecar::start(backend, START);
+    for conversation in ["damaged", "whole"] {
+        let content = Some(text("x".repeat(5000)));
+        writer
+            .arrive(ArriveRequest {
+                content,
+                ..message(conversation, "a")
+            })
+            .await;
+    }
+    writer.stop().await;
+    let mut entries = backend.entries().await.into_iter();
+    let entry = entries
+        .find(|entry| entry.key.starts_with(&prefix))
+        .unwrap();
+    backend.apply([damage(entry)]).await;
+    Sidecar::start(backend, START + 1_000_000)
+}
+
+fn flip_a_bit(mut entry: Entry) -> Op {
+    let middle = entry.value.len() / 2;
+    entry.value[middle] ^= 1;
+    Op::Put(entry.key, entry.value)
+}
+
+fn delete(entry: Entry) -> Op {
+    Op::Delete(entry.key)
+}
+
+fn raise_the_format(Entry { key, mut value, .. }: Entry) -> Op {
+    value[0] = FORMAT + 1;
+    let (body, checksum) = value.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(body).to_le_bytes();
+    Op::Put(key, value)
+}
+
+fn was_reported(sidecar: &Sidecar) -> bool {
+    sidecar.calls.runtime.metrics.corrupt_records.get() > 0
+}
+
+#[tokio::test]
+async fn a_corrupt_conversation_stops_no_other_and_can_be_discarded() {
+    let cases: [(Key, fn(Entry) -> Op); 3] = [
+        (keys().head(&name()), flip_a_bit),
+        (keys().chunks(&name()), flip_a_bit),
+        (keys().chunks(&name()), delete),
+    ];
+    for (prefix, damage) in cases {
+        for backend in Backend::both().await {
+            let sidecar = damaged(&backend, prefix.clone(), damage).await;
+            assert_eq!(sidecar.turn("").await.conversation, "whole");
+            let refusal = sidecar
+                .calls
+                .arrive(message("damaged", "b"))
+                .await
+                .unwrap_err();
+            assert_eq!(refusal.code(), Code::DataLoss);
+            assert!(refusal.message().contains("corrupt"), "{refusal}");
+            assert!(was_reported(&sidecar));
+
+            sidecar
+                .control("damaged", "", Action::Discard(DiscardAction::default()))
+                .await;
+            sidecar.arrive(message("damaged", "b")).await;
+            assert_eq!(ids(&sidecar.turn("").await), ["b"]);
+            let chunks = keys().chunks(&name());
+            assert!(
+                !backend
+                    .entries()
+                    .await
+                    .iter()
+                    .any(|entry| entry.key.starts_with(&chunks))
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_corrupt_timer_record_loses_nothing() {
+    for backend in Backend::both().await {
+        let sidecar = damaged(&backend, keys().schedule(&name()), flip_a_bit).await;
+        let mut served = [sidecar.turn("").await, sidecar.turn("").await].map(|t| t.conversation);
+        served.sort();
+        assert_eq!(served, ["damaged", "whole"]);
+        assert!(was_reported(&sidecar));
+    }
+}
+
+#[tokio::test]
+async fn a_newer_store_is_refused_and_left_alone() {
+    for backend in Backend::both().await {
+        let sidecar = damaged(&backend, keys().format(), raise_the_format).await;
+        let before = backend.entries().await;
+        assert_eq!(
+            sidecar.calls.runtime.started().await,
+            Err(BadRecord::Newer(FORMAT + 1))
+        );
+        let refusal = sidecar
+            .calls
+            .arrive(message("whole", "b"))
+            .await
+            .unwrap_err();
+        assert!(refusal.message().contains("upgrade onereply"), "{refusal}");
+        assert_eq!(backend.entries().await, before);
+    }
+}
+
+#[tokio::test]
+async fn a_newer_conversation_is_refused_even_a_discard() {
+    for backend in Backend::both().await {
+        let sidecar = damaged(&backend, keys().head(&name()), raise_the_format).await;
+        let discard = control("damaged", Action::Discard(DiscardAction::default()));
+        let refusal = sidecar.calls.control(discard).await.unwrap_err();
+        assert!(refusal.message().contains("upgrade onereply"), "{refusal}");
+    }
+}
