@@ -6,7 +6,7 @@ TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 
 # The directories with a Makefile of their own.
 PARTS := clients/python clients/typescript clients/shell tests/peers
-SCRIPTS := $(wildcard .ci/* server/packaging/*.sh)
+SCRIPTS := $(wildcard .ci/* server/packaging/*.sh server/tests/*/*.sh)
 
 # The tests mostly wait, so they use more threads than there are cores.
 TEST_THREADS ?= 6
@@ -16,8 +16,14 @@ RELEASE_BIN := $(TARGET_DIR)/release/onereply
 DIST_BIN ?= $(RELEASE_BIN)
 DIST ?= dist
 
+TOOLS := $(TARGET_DIR)/release
+TRACES ?= $(wildcard ../shared/traces/*.csv)
+ROUND ?= long
+SEEDS ?= 0..10000
+
 .NOTPARALLEL:
 .PHONY: help run release build test test-rust test-tools lint dist test-install $(RELEASE_BIN)
+.PHONY: release-tools bench replay simulate teeth faults
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /make \1|/p' Makefile | awk -F'|' '{ printf "%-19s%s\n", $$1, $$2 }'
@@ -37,7 +43,7 @@ build:
 	cargo build --locked --workspace --all-targets
 
 test-tools:
-	@$(REQUIRE) etcd etcdctl tmux jq node python3 grpcurl
+	@$(REQUIRE) etcd etcdctl redis-server tmux jq node python3 grpcurl
 
 test test-rust: export ONEREPLY_BIN ?= $(TARGET_DIR)/debug/onereply
 
@@ -57,6 +63,36 @@ lint: ## Check formatting, lints, types and the API's compatibility
 	shellcheck --external-sources $(SCRIPTS)
 	@set -e; for part in $(PARTS); do $(MAKE) -C $$part lint; done
 	$(MAKE) -C tests/packages lint
+
+release-tools:
+	@$(REQUIRE) cc protoc etcd etcdctl
+	cargo build --locked --release --workspace --bins
+
+bench replay faults: export ONEREPLY_BIN := $(RELEASE_BIN)
+bench: export CHECK_HISTORY_BIN := $(TOOLS)/check-history
+
+bench: release-tools ## Print every benchmark table (Linux, about 20 minutes)
+	@$(REQUIRE) redis-server tmux node python3
+	@cargo build --locked --release --workspace --example bench
+	@$(MAKE) -s -C tests/peers bench
+	@$(TOOLS)/bench
+	@$(MAKE) -s -C clients/python bench
+	@$(MAKE) -s -C clients/typescript bench
+	@$(TOOLS)/examples/bench
+	@$(TOOLS)/bench_dashboard
+
+replay: release-tools ## Play the chat traces in TRACES, or a generated one, past the checker
+	$(TOOLS)/replay $(TRACES)
+
+faults: release-tools ## Run a long fault test: ROUND is long, recovery, soak or overload
+	$(TOOLS)/faults $(ROUND)
+
+simulate: ## Run the simulation on SEEDS, by default 0..10000
+	@$(REQUIRE) cc protoc
+	SEEDS=$(SEEDS) cargo test --locked --release --workspace --test simulation promises -- --nocapture
+
+teeth: ## Show that the simulation fails with each safeguard broken
+	server/tests/simulation/teeth.sh
 
 dist: $(DIST_BIN) ## Pack a tarball and, where there is dpkg, a .deb into dist/
 	server/packaging/dist.sh tarball $(DIST_BIN) $(DIST)

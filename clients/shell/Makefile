@@ -19,5 +19,4 @@ python:
 	$(MAKE) -C $(PYTHON_CLIENT) build
 
 grpcurl shellcheck:
-	@command -v $@ >/dev/null || micromamba $(if $(wildcard $(TOOLS)/conda-meta),install,create) \
-		--quiet --yes --prefix $(TOOLS) --channel conda-forge $@
+	@../../.ci/require $@

@@ -1,9 +1,6 @@
 //! The real rules, engine and runtime, as several sidecars on a simulated store and clock.
-//! Everything follows from one seed:
-//!
-//! ```sh
-//! SEEDS=0..10000 cargo test --release --test simulation promises
-//! ```
+//! Everything follows from one seed. `make simulate` runs many, and `make simulate SEEDS=17`
+//! prints the history of one.
 
 mod actors;
 mod clocks;
@@ -51,6 +48,9 @@ fn run(seed: u64) -> Run {
             ended.unwrap();
         }
         let (report, transcript) = world.verdict().await;
+        if seeds().count() == 1 {
+            println!("{}", String::from_utf8_lossy(&transcript));
+        }
         report.assert_ok();
         world.check_nothing_leaks().await;
         Run { report, transcript }
