@@ -242,6 +242,8 @@ impl Job {
 
     async fn ack(&self, sent_count: u32) -> TurnStatus {
         loop {
+            // A late Ack can finish a dead reply, which leaves no letter for the final count.
+            self.world.note_dead_replies(&self.turn.conversation);
             let request = api::AckRequest {
                 token: self.token(),
                 sent_count,

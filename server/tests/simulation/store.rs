@@ -90,7 +90,7 @@ impl Data {
         }
     }
 
-    fn read(&self, lookups: Vec<Lookup>) -> Snapshot {
+    pub fn read(&self, lookups: Vec<Lookup>) -> Snapshot {
         let entry = |(key, (value, revision)): (&Key, &(Vec<u8>, Revision))| Entry {
             key: key.clone(),
             value: value.clone(),

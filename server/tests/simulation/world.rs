@@ -11,11 +11,12 @@ use std::{
 use onereply::{
     clock::Clock,
     grpc::{Admin, Calls},
-    layout::{self, Keys, LiveKey, Schedule},
-    rules::{Settings, micros},
+    layout::{self, Keys, LiveKey, Schedule, Stored},
+    rules::{Name, Settings, micros},
     runtime::{Runtime, Setup},
+    store::{Lookup, prefix_range},
 };
-use onereply_checker::{History, Report};
+use onereply_checker::{History, Op, Report};
 use onereply_proto::v1::{self as api, admin_service_server::AdminService};
 use parking_lot::Mutex;
 use rand::{SeedableRng, rngs::StdRng};
@@ -216,6 +217,33 @@ impl World {
         let mut records =
             timers.map(|(_, (value, _))| layout::decode::<Schedule>(value).unwrap().summary);
         records.any(|s| s.due_at.is_some() || s.holding.is_some() || s.pause.is_some())
+    }
+
+    pub fn note_dead_replies(&self, conversation: &str) {
+        let (keys, name) = (Keys::new("/onereply"), Name::new("", conversation));
+        let chunks = Lookup::Page {
+            keys: prefix_range(keys.chunks(&name)),
+            limit: usize::MAX,
+        };
+        let found = self
+            .data
+            .lock()
+            .read(vec![Lookup::One(keys.head(&name)), chunks])
+            .found;
+        let Some(head) = found[0].first() else {
+            return;
+        };
+        let stored = Stored::assemble(layout::decode(&head.value).unwrap(), 0, &found[1]).unwrap();
+        for letter in stored.state.dead_letters {
+            if let Some(outbox) = letter.outbox {
+                let op = Op::DeadLetter {
+                    letter: letter.serial,
+                    messages: 0,
+                    unsent_parts: outbox.part_count() - outbox.sent,
+                };
+                self.history.lock().push("", conversation, (0, 0), op);
+            }
+        }
     }
 
     pub async fn verdict(&self) -> (Report, Vec<u8>) {

@@ -74,11 +74,12 @@ impl Etcd {
 
 #[async_trait]
 impl Store for Etcd {
-    /// etcd's defaults are 128 operations, of which one goes to the scratch key, and 1.5 MiB.
+    /// etcd's default is 128 operations, of which one goes to the scratch key. It would take
+    /// more bytes, but on a slow link all that is in flight must still arrive within a timeout.
     fn capacity(&self) -> Capacity {
         Capacity {
             ops: 127,
-            bytes: 1024 * 1024,
+            bytes: 256 * 1024,
             in_flight: 4,
         }
     }

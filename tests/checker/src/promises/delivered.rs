@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Flag;
-use crate::{Part, Status, Time, facts::Facts, timeline::Timeline, turn::Turn};
+use crate::{Part, Time, facts::Facts, timeline::Timeline, turn::Turn};
 
 pub fn check(facts: &Facts, flag: Flag) {
     for part in &facts.stray_sends {
@@ -53,7 +53,6 @@ pub fn check(facts: &Facts, flag: Flag) {
         if let Some(deadline) = next.or(facts.settings.settled.then_some(Time::MAX))
             && outbox.sent_at_most(deadline) < outbox.shortest()
             && !facts.maybe_discarded(turn.acquired.start, deadline)
-            && !outbox.maybe_finished_when_dead()
         {
             unfinished.push(turn.fence);
         }
@@ -112,14 +111,6 @@ impl<'a> Outbox<'a> {
 
     fn sent_at_most(&self, time: Time) -> u64 {
         self.maybe_acked.by(time).unwrap_or(0)
-    }
-
-    /// The late Ack of a holder that lost its lease also clears a dead letter.
-    fn maybe_finished_when_dead(&self) -> bool {
-        let mut acks = self.holders.iter().flat_map(|turn| &turn.acks);
-        acks.any(|(_, count, status)| {
-            *status == Status::Lost && u64::from(*count) >= self.shortest()
-        })
     }
 
     fn parts(&self) -> impl Iterator<Item = &Part> {
