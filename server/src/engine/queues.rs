@@ -15,7 +15,7 @@ const MIB: usize = 1024 * 1024;
 /// New work and running turns each have this much, so neither can crowd out the other.
 const SIDECAR_LIMIT: Load = Load {
     calls: 16_384,
-    bytes: 64 * MIB,
+    bytes: 32 * MIB,
 };
 const CONVERSATION_LIMIT: Load = Load {
     calls: 2048,

@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{Engine, Error, Surroundings, job::Job};
 use crate::{
     layout::{self, BadRecord, Fate, Head, Stamp, Stored},
-    rules::{Context, Effects, EventKind, Micros, Name, Step, Summary, Vantage},
+    rules::{Context, Effects, EventKind, Micros, Name, Refusal, Step, Summary, Vantage},
     store::{Lookup, Revision, Snapshot, StoreError, Txn, prefix_range},
 };
 
@@ -248,6 +248,9 @@ impl Round<'_> {
         let is_unknown = |error: &StoreError| matches!(error, StoreError::Unknown(_));
         let mut in_doubt = match write().await {
             Ok(written) => return Ok((written, false)),
+            Err(error @ StoreError::Overloaded) => {
+                return Err(Refusal::Full(error.to_string()).into());
+            }
             Err(error) => is_unknown(&error),
         };
         let retrying = write

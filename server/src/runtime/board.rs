@@ -117,14 +117,18 @@ impl Observer for Board {
     }
 
     fn lost_track(&self, name: &Name, error: &Error) {
-        if let Error::Unreadable(_) = error {
-            tracing::error!(conversation = ?name, "{error}");
-            self.metrics.corrupt_records.inc();
-            self.change(|index, moment| index.rest(name, REST_WHEN_UNREADABLE, moment));
-        } else {
-            self.rest(name);
-            if !self.batcher.store().is_shared() {
-                self.in_doubt.notify_one();
+        match error {
+            Error::Refused(_) => {}
+            Error::Unreadable(_) => {
+                tracing::error!(conversation = ?name, "{error}");
+                self.metrics.corrupt_records.inc();
+                self.change(|index, moment| index.rest(name, REST_WHEN_UNREADABLE, moment));
+            }
+            Error::Unavailable(_) => {
+                self.rest(name);
+                if !self.batcher.store().is_shared() {
+                    self.in_doubt.notify_one();
+                }
             }
         }
     }

@@ -2,12 +2,9 @@
 //! waits to fill a batch. Its queues are bounded by their callers, who each wait
 //! for one request at a time.
 
-use std::{
-    collections::VecDeque,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use futures::{StreamExt, stream::FuturesUnordered};
@@ -17,27 +14,14 @@ use tokio::{
 };
 
 use super::{
-    Capacity, Lookup, Revision, Snapshot, Store, StoreError, Txn,
+    Lookup, Revision, Snapshot, Store, StoreError, Txn,
+    backlog::{Backlog, Request, Size},
     health::{Access, Health},
 };
 use crate::metrics::Metrics;
 
 /// Charged for a lookup of many keys, so that one response cannot grow without bound.
 const PAGE_BYTES: usize = 64 * 1024;
-
-struct Request<Body, Answer> {
-    body: Body,
-    size: Size,
-    urgent: bool,
-    reply: oneshot::Sender<Result<Answer, StoreError>>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Size {
-    count: usize,
-    width: usize,
-    bytes: usize,
-}
 
 type Read = Request<Vec<Lookup>, Snapshot>;
 type Write = Request<Arc<Txn>, Option<Revision>>;
@@ -51,7 +35,6 @@ pub struct Batcher {
 impl Batcher {
     /// Its tasks end when it is dropped.
     pub fn start(store: Arc<dyn Store>, metrics: Arc<Metrics>) -> Self {
-        let capacity = store.capacity();
         let sender = Arc::new(Sender {
             store,
             metrics,
@@ -60,11 +43,8 @@ impl Batcher {
         });
         let (reads, read_queue) = mpsc::unbounded_channel();
         let (writes, write_queue) = mpsc::unbounded_channel();
-        let (reader, writer) = (sender.clone(), sender.clone());
-        tokio::spawn(pump(read_queue, capacity, move |b| reader.clone().read(b)));
-        tokio::spawn(pump(write_queue, capacity, move |b| {
-            writer.clone().write(b)
-        }));
+        tokio::spawn(pump(read_queue, sender.clone(), Sender::read));
+        tokio::spawn(pump(write_queue, sender.clone(), Sender::write));
         Self {
             sender,
             reads,
@@ -117,6 +97,7 @@ async fn ask<Body, Answer>(
         body,
         size,
         urgent,
+        queued_at: Instant::now(),
         reply,
     });
     let stopped = |_| StoreError::Unknown("the sidecar is stopping".into());
@@ -126,10 +107,11 @@ async fn ask<Body, Answer>(
 /// Keeps one request in flight, and more only while full batches are waiting.
 async fn pump<Body, Answer, Sending: Future<Output = ()>>(
     mut queue: mpsc::UnboundedReceiver<Request<Body, Answer>>,
-    capacity: Capacity,
-    send: impl Fn(Vec<Request<Body, Answer>>) -> Sending,
+    sender: Arc<Sender>,
+    send: impl Fn(Arc<Sender>, Vec<Request<Body, Answer>>) -> Sending,
 ) {
-    let mut backlog = Backlog::default();
+    let (capacity, health) = (sender.store.capacity(), &sender.health);
+    let mut backlog = Backlog::new(capacity);
     let mut in_flight = FuturesUnordered::new();
     let mut received = Vec::new();
     loop {
@@ -143,76 +125,18 @@ async fn pump<Body, Answer, Sending: Future<Output = ()>>(
             }
             _ = in_flight.next(), if !in_flight.is_empty() => {}
         }
-        while backlog.total.count > 0
+        while !backlog.is_empty()
             && in_flight.len() < capacity.in_flight
-            && (in_flight.is_empty() || !backlog.total.fits(capacity))
+            && (in_flight.is_empty() || backlog.exceeds_a_batch())
         {
-            let batch = backlog.take(capacity);
+            if health.problem().is_none() {
+                backlog.shed();
+            }
+            let batch = backlog.take();
             if !batch.is_empty() {
-                in_flight.push(send(batch));
+                in_flight.push(send(sender.clone(), batch));
             }
         }
-    }
-}
-
-impl Size {
-    fn plus(self, other: Size) -> Size {
-        Size {
-            count: self.count + other.count,
-            width: self.width.max(other.width),
-            bytes: self.bytes + other.bytes,
-        }
-    }
-
-    fn fits(self, capacity: Capacity) -> bool {
-        self.count + self.width <= capacity.ops && self.bytes <= capacity.bytes
-    }
-}
-
-struct Backlog<Body, Answer> {
-    /// Urgent requests, then the others.
-    lanes: [VecDeque<Request<Body, Answer>>; 2],
-    total: Size,
-    batches: usize,
-}
-
-impl<Body, Answer> Default for Backlog<Body, Answer> {
-    fn default() -> Self {
-        Self {
-            lanes: Default::default(),
-            total: Size::default(),
-            batches: 0,
-        }
-    }
-}
-
-impl<Body, Answer> Backlog<Body, Answer> {
-    fn push(&mut self, request: Request<Body, Answer>) {
-        self.total.count += request.size.count;
-        self.total.bytes += request.size.bytes;
-        self.lanes[usize::from(!request.urgent)].push_back(request);
-    }
-
-    fn take(&mut self, capacity: Capacity) -> Vec<Request<Body, Answer>> {
-        // Every fourth batch favours the other lane, so that it never starves.
-        self.batches += 1;
-        let first = usize::from(self.batches.is_multiple_of(4));
-        let (mut batch, mut size) = (Vec::new(), Size::default());
-        for lane in [first, 1 - first] {
-            while let Some(request) = self.lanes[lane].pop_front() {
-                if !batch.is_empty() && !size.plus(request.size).fits(capacity) {
-                    self.lanes[lane].push_front(request);
-                    return batch;
-                }
-                self.total.count -= request.size.count;
-                self.total.bytes -= request.size.bytes;
-                if !request.reply.is_closed() {
-                    size = size.plus(request.size);
-                    batch.push(request);
-                }
-            }
-        }
-        batch
     }
 }
 

@@ -1,5 +1,6 @@
 //! Keys and values with conditional writes. Knows nothing of conversations.
 
+mod backlog;
 pub mod batcher;
 pub mod embedded;
 pub mod etcd;
@@ -109,6 +110,9 @@ pub enum StoreError {
     /// A write may have landed, or may yet.
     #[error("{0}")]
     Unknown(String),
+    /// It was never sent.
+    #[error("the store cannot keep up with new work; try again shortly")]
+    Overloaded,
 }
 
 /// How much one request may carry, and how many are worth having in flight.

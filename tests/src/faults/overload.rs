@@ -12,7 +12,7 @@ use super::behind_proxies;
 use crate::{
     caller::{Caller, Recorder, Transport},
     harness::{Cluster, Etcd, Link, PATIENCE, Store},
-    load::{Routes, Routing, Workers},
+    load::{Routes, Routing, Workers, persist},
     requests::{acquire, message, ms, text, wire},
     table::Latencies,
 };
@@ -130,12 +130,12 @@ async fn hold(caller: &Caller, turn: &onereply_proto::v1::Turn, until: Instant) 
     while Instant::now() < until {
         sleep(ms(500)).await;
         let start = Instant::now();
-        let renewal = caller.check_version(turn, Duration::ZERO, false).await;
-        assert_eq!(renewal.expect("a renewal").status(), TurnStatus::Current);
+        let renewal = persist(|| caller.check_version(turn, Duration::ZERO, false)).await;
+        assert_eq!(renewal.status(), TurnStatus::Current);
         took.push(start.elapsed());
     }
     let start = Instant::now();
-    let commit = caller.commit(turn, &[]).await.expect("a commit");
+    let commit = persist(|| caller.commit(turn, &[])).await;
     assert_eq!(commit.outcome(), CommitOutcome::Committed);
     took.push(start.elapsed());
     took
