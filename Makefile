@@ -1,6 +1,6 @@
 # Each target installs the programs that it lacks, and says so.
 
-export PATH := $(PATH):$(CURDIR)/target/tools/bin
+export PATH := $(CURDIR)/target/tools/bin:$(PATH)
 REQUIRE := .ci/require
 TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 
@@ -17,7 +17,8 @@ DIST_BIN ?= $(RELEASE_BIN)
 DIST ?= dist
 
 TOOLS := $(TARGET_DIR)/release
-TRACES ?= $(wildcard ../shared/traces/*.csv)
+# A directory with gitter.csv and redial.csv. Without them, a trace is generated.
+export BENCH_TRACES_DIR ?= $(abspath ../shared/traces)
 ROUND ?= long
 SEEDS ?= 0..10000
 
@@ -43,7 +44,7 @@ build:
 	cargo build --locked --workspace --all-targets
 
 test-tools:
-	@$(REQUIRE) etcd etcdctl redis-server tmux jq node python3 grpcurl
+	@$(REQUIRE) etcd etcdctl redis-server tmux jq curl ps openssl node python3 grpcurl
 
 test test-rust: export ONEREPLY_BIN ?= $(TARGET_DIR)/debug/onereply
 
@@ -81,8 +82,8 @@ bench: release-tools ## Print every benchmark table (Linux, about 20 minutes)
 	@$(TOOLS)/examples/bench
 	@$(TOOLS)/bench_dashboard
 
-replay: release-tools ## Play the chat traces in TRACES, or a generated one, past the checker
-	$(TOOLS)/replay $(TRACES)
+replay: release-tools ## Play chat traces through real sidecars, and check the promises
+	$(TOOLS)/replay $(wildcard $(BENCH_TRACES_DIR)/*.csv)
 
 faults: release-tools ## Run a long fault test: ROUND is long, recovery, soak or overload
 	$(TOOLS)/faults $(ROUND)

@@ -1,6 +1,13 @@
 //! One round: read, apply, write, and again if another sidecar wrote first.
 
-use std::{mem, sync::Arc, time::Duration};
+use std::{
+    mem,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use backon::{ExponentialBuilder, Retryable};
 use futures::future::BoxFuture;
@@ -35,6 +42,8 @@ struct Round<'a> {
     /// It serves a running turn.
     urgent: bool,
     starts_afresh: bool,
+    /// A write has failed, perhaps after it landed.
+    write_failed: AtomicBool,
 }
 
 impl Engine {
@@ -58,6 +67,7 @@ impl Engine {
             name,
             urgent: jobs.iter().any(|job| !job.brings_work),
             starts_afresh: jobs[0].starts_afresh,
+            write_failed: AtomicBool::new(false),
         };
         let settling = round.run(cached.filter(|_| !contested), jobs);
         timeout_at(deadline, settling).await.unwrap_or_else(|_| {
@@ -236,8 +246,13 @@ impl Round<'_> {
         let reading = || self.engine.batcher.read(lookups.clone(), self.urgent);
         reading
             .retry(self.engine.retries())
+            .when(|error| !matches!(error, StoreError::Overloaded))
             .await
-            .map_err(unavailable)
+            .map_err(|error| match error {
+                // It may follow a write of unknown outcome, which must not pass for a refusal.
+                StoreError::Overloaded if !self.write_failed.load(Relaxed) => overloaded(),
+                other => unavailable(other),
+            })
     }
 
     /// Repeats the write under the same compare until the store answers. Also returns
@@ -248,11 +263,10 @@ impl Round<'_> {
         let is_unknown = |error: &StoreError| matches!(error, StoreError::Unknown(_));
         let mut in_doubt = match write().await {
             Ok(written) => return Ok((written, false)),
-            Err(error @ StoreError::Overloaded) => {
-                return Err(Refusal::Full(error.to_string()).into());
-            }
+            Err(StoreError::Overloaded) => return Err(overloaded()),
             Err(error) => is_unknown(&error),
         };
+        self.write_failed.store(true, Relaxed);
         let retrying = write
             .retry(self.engine.retries())
             .notify(|error, _| in_doubt |= is_unknown(error));
@@ -263,4 +277,8 @@ impl Round<'_> {
 
 fn unavailable(error: StoreError) -> Error {
     Error::Unavailable(error.to_string())
+}
+
+fn overloaded() -> Error {
+    Refusal::Full(StoreError::Overloaded.to_string()).into()
 }

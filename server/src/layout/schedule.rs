@@ -1,6 +1,6 @@
 //! The small records that sidecars watch. The field tags are the stored schema.
 
-use crate::rules::{Micros, Summary};
+use crate::rules::{Holding, Micros, Summary};
 
 /// How much earlier than the truth a published due time may be. Acting on it early
 /// costs another sidecar one read.
@@ -50,7 +50,10 @@ pub fn still_serves(old: &Summary, new: &Summary) -> bool {
 /// Whether the old summary will do while nobody watches. A later sidecar takes the
 /// conversation for due, and learns of the lease when a worker or its holder calls.
 pub fn serves_a_restart(old: &Summary, new: &Summary) -> bool {
-    new.holding.is_some() && old.due_at.is_some() && old.dead_letters == new.dead_letters
+    let looks_due = |lease: &Holding| {
+        old.holding.is_some() || old.due_at.is_some_and(|due_at| due_at <= lease.acquired_at)
+    };
+    new.holding.as_deref().is_some_and(looks_due) && old.dead_letters == new.dead_letters
 }
 
 /// A running sidecar, as the others know it.

@@ -70,7 +70,7 @@ impl Conversation {
 
     /// Takes all that was started "later" than this, by a faster clock, as started then,
     /// so that no deadline is awaited for longer than its own duration. Repeating it moves
-    /// nothing further. A lease is left alone: only its keeper reads its times.
+    /// nothing further. A lease is left alone: only its keeper acts on its times.
     pub fn written_by(&mut self, latest: Micros) {
         let core = &mut self.core;
         let mut starts = vec![&mut core.touched_at];

@@ -54,6 +54,12 @@ impl Cluster {
         sidecar == self.sidecar || self.peers.contains_key(&sidecar)
     }
 
+    /// Another sidecar's time on this one's clock. Only for showing to operators.
+    pub fn local_time(&self, sidecar: u64, time: Micros) -> Micros {
+        let skew = self.peers.get(&sidecar).and_then(|peer| peer.skew);
+        time.saturating_sub_signed(skew.unwrap_or(0))
+    }
+
     /// `heard_at` is unset for a record of unknown age. Returns whether the sidecar
     /// came or went.
     pub fn hear(

@@ -51,7 +51,7 @@ impl Runtime {
         for mut bucket in keys.head_buckets() {
             while !bucket.is_empty() {
                 let started = Instant::now();
-                let (_, heads) = self.next_page(&mut bucket, PAGE).await?;
+                let (_, heads) = self.next_page(&mut bucket, PAGE, false).await?;
                 let old = heads.iter().filter_map(|entry| self.name_if_old(entry));
                 // What fails now is tried again by the next sweep.
                 join_all(old.flat_map(|name| self.engine.submit(&name, Forget { revision }))).await;

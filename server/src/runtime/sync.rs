@@ -102,12 +102,13 @@ impl Runtime {
         &self,
         keys: &mut Range<Key>,
         limit: usize,
+        urgent: bool,
     ) -> Result<(Revision, Vec<Entry>), StoreError> {
         let page = Lookup::Page {
             keys: keys.clone(),
             limit,
         };
-        let mut snapshot = self.engine.batcher.read(vec![page], false).await?;
+        let mut snapshot = self.engine.batcher.read(vec![page], urgent).await?;
         let entries = snapshot.found.pop().unwrap_or_default();
         keys.start = match entries.last() {
             Some(last) if entries.len() == limit => [&last.key[..], &[0]].concat(),
@@ -122,7 +123,7 @@ impl Runtime {
         let (mut keys, mut first_revision) = (self.engine.keys.live(), None);
         let (mut present, mut unreadable) = (BTreeSet::new(), Vec::new());
         while !keys.is_empty() {
-            let (revision, entries) = self.next_page(&mut keys, PAGE).await?;
+            let (revision, entries) = self.next_page(&mut keys, PAGE, true).await?;
             first_revision.get_or_insert(revision);
             for Entry {
                 key,

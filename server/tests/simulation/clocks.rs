@@ -1,4 +1,4 @@
-//! Scripts for sidecars whose clocks differ: timing must not suffer more than the skew.
+//! Scripts about timing, which the promises leave open: it must not suffer more than the skew.
 
 use std::{future::pending, sync::Arc, time::Duration};
 
@@ -120,4 +120,45 @@ async fn the_doctor_names_the_skew() {
             .any(|seconds| clocks.message.contains(seconds)),
         "{clocks:?}"
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn operators_see_a_lease_on_their_own_sidecars_clock() {
+    let [fast, slow, _] = &skewed().await;
+    try_acquire(fast).await.turn.unwrap();
+    let request = Request::new(GetConversationRequest {
+        conversation: "chat".into(),
+        ..Default::default()
+    });
+    let shown = slow
+        .admin()
+        .get_conversation(request)
+        .await
+        .unwrap()
+        .into_inner();
+    let expires_at = shown.summary.unwrap().lease.unwrap().expires_at.unwrap();
+    let left = expires_at.seconds - shown.now.unwrap().seconds;
+    assert!((4..=6).contains(&left), "{left} s");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_lone_sidecars_last_turn_is_not_hidden_behind_an_old_timer() {
+    let (data, dice) = (Arc::default(), Arc::new(Dice::new(0)));
+    dice.calm_down();
+    let settings = Settings {
+        ttl: TTL,
+        debounce: ms(3_600_000),
+        ..Settings::DEFAULT
+    };
+    let first = Sidecar::boot(&data, &dice, &settings, EPOCH);
+    say(&first, 0).await;
+    let flush = first
+        .calls
+        .control(control("chat", Action::Flush(FlushAction {})));
+    let (_, in_the_same_write) = tokio::join!(biased; flush, try_acquire(&first));
+    in_the_same_write.turn.unwrap();
+    first.crash();
+    let second = Sidecar::boot(&data, &dice, &settings, EPOCH + 1_000_000);
+    let any = second.calls.try_acquire(acquire("", TTL * 3), pending());
+    assert_eq!(any.await.unwrap().outcome(), AcquireOutcome::Acquired);
 }

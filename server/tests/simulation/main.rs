@@ -5,6 +5,7 @@
 mod actors;
 mod clocks;
 mod faults;
+mod overload;
 mod store;
 mod world;
 

@@ -1,12 +1,15 @@
 //! Records that are corrupt, missing, or from a newer release.
 
+use std::fs;
+
 use onereply::{
     layout::{BadRecord, FORMAT},
     rules::Name,
-    store::{Entry, Key, Op},
+    store::{Entry, Key, Op, Store, Txn, embedded::Embedded},
 };
 use onereply_proto::v1::{control_request::Action, *};
 use onereply_tests::requests::*;
+use tempfile::TempDir;
 use tonic::Code;
 
 use crate::{
@@ -135,4 +138,26 @@ async fn a_newer_conversation_is_refused_even_a_discard() {
         let refusal = sidecar.calls.control(discard).await.unwrap_err();
         assert!(refusal.message().contains("upgrade onereply"), "{refusal}");
     }
+}
+
+#[tokio::test]
+async fn a_damaged_journal_is_refused_and_never_guessed_at() {
+    let (directory, needle) = (TempDir::new().unwrap(), b"a key to damage");
+    let txn = Txn {
+        guards: Vec::new(),
+        ops: vec![Op::Put(needle.into(), Vec::new())],
+    };
+    let store = Embedded::open(directory.path()).unwrap();
+    store.write(vec![txn.into()]).await.unwrap();
+    drop(store);
+    let file = directory.path().join("onereply.redb");
+    let mut bytes = fs::read(&file).unwrap();
+    let at = bytes
+        .windows(needle.len())
+        .position(|window| window == needle)
+        .unwrap();
+    bytes[at] ^= 1;
+    fs::write(file, bytes).unwrap();
+    let refusal = format!("{:#}", Embedded::open(directory.path()).err().unwrap());
+    assert!(refusal.contains("restore a backup"), "{refusal}");
 }

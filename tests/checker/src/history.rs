@@ -201,12 +201,6 @@ impl History {
         calls.push(Call { start, end, op });
     }
 
-    pub fn merge(&mut self, other: History) {
-        for (key, calls) in other.conversations {
-            self.conversations.entry(key).or_default().extend(calls);
-        }
-    }
-
     /// Every call, with its bot and conversation.
     pub fn calls(&self) -> impl Iterator<Item = (&str, &str, &Call)> {
         self.conversations

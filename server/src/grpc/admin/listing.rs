@@ -145,7 +145,10 @@ pub fn holders(runtime: &Runtime, request: &api::ListHoldersRequest) -> api::Lis
                 let (leases, oldest) = groups
                     .entry((&holding.holder, name.bot()))
                     .or_insert((0, Micros::MAX));
-                (*leases, *oldest) = (*leases + 1, holding.acquired_at.min(*oldest));
+                let acquired_at = index
+                    .cluster
+                    .local_time(holding.keeper, holding.acquired_at);
+                (*leases, *oldest) = (*leases + 1, acquired_at.min(*oldest));
             }
         }
         let mut groups = Vec::from_iter(groups);

@@ -48,8 +48,10 @@ impl AdminService for Admin {
         let request = request.into_inner();
         let name = Name::checked(&request.bot, &request.conversation, self.0.limits())?;
         let (shown, served) = (name.clone(), overview::is_served(&self.0, name.bot()));
-        let describe =
-            move |seen: Inspected| views::detail(&shown, seen, served, request.include_bodies);
+        let board = self.0.board.clone();
+        let describe = move |seen: Inspected| {
+            views::detail(&board, &shown, seen, served, request.include_bodies)
+        };
         Ok(Response::new(self.0.call(&name, Inspect(describe)).await?))
     }
 

@@ -5,14 +5,17 @@ use std::{fmt::Display, time::Duration};
 use crate::rules::{Conversation, EventKind, Holding, Micros, Phase, Summary};
 
 /// The verdict and the next step.
-pub fn explain(state: Option<&Conversation>, now: Micros, has_workers: bool) -> (String, String) {
-    let Some(state) = state else {
+pub fn explain(
+    state: Option<(&Conversation, Summary)>,
+    now: Micros,
+    has_workers: bool,
+) -> (String, String) {
+    let Some((state, summary)) = state else {
         return say(
             "Never seen: no message reached onereply under this bot and id, or the retention has passed.",
             "Check the bot name and the id, then that the bot's webhook calls arrive.",
         );
     };
-    let summary = state.summary();
     let due_at = summary.due_at.unwrap_or(now);
     let (due_in, overdue) = (
         span(due_at.saturating_sub(now)),

@@ -10,7 +10,7 @@ use crate::{
         Conversation, DeadLetter, Event, EventKind, Inspect, Inspected, Message, Micros, Name,
         Phase, Summary,
     },
-    runtime::Runtime,
+    runtime::{Board, Runtime},
 };
 
 const SHOWN_DEAD_LETTERS: usize = 100;
@@ -58,33 +58,41 @@ pub fn row(name: &Name, summary: Option<&Summary>, now: Micros) -> api::Conversa
     }
 }
 
+/// With its lease on this sidecar's clock.
+fn local_summary(board: &Board, state: Option<&Conversation>) -> Option<Summary> {
+    let mut summary = state?.summary();
+    if let Some(holding) = &mut summary.holding {
+        for time in [&mut holding.acquired_at, &mut holding.renewed_at] {
+            *time = board.read(|index| index.cluster.local_time(holding.keeper, *time));
+        }
+    }
+    Some(summary)
+}
+
 /// The row as the store has it, where the index may lag.
 pub async fn current_row(
     runtime: &Runtime,
     name: &Name,
 ) -> Result<api::ConversationSummary, Error> {
-    let shown = name.clone();
-    let describe = move |seen: Inspected| {
-        row(
-            &shown,
-            seen.state.map(Conversation::summary).as_ref(),
-            seen.now,
-        )
-    };
+    let (shown, board) = (name.clone(), runtime.board.clone());
+    let describe =
+        move |seen: Inspected| row(&shown, local_summary(&board, seen.state).as_ref(), seen.now);
     runtime.call(name, Inspect(describe)).await
 }
 
 pub fn detail(
+    board: &Board,
     name: &Name,
     seen: Inspected,
     has_workers: bool,
     bodies: bool,
 ) -> api::GetConversationResponse {
     let Inspected { now, state } = seen;
-    let (verdict, next_step) = verdict::explain(state, now, has_workers);
+    let summary = local_summary(board, state);
+    let (verdict, next_step) = verdict::explain(state.zip(summary.clone()), now, has_workers);
     let mut detail = api::GetConversationResponse {
         now: Some(timestamp(now)),
-        summary: Some(row(name, state.map(Conversation::summary).as_ref(), now)),
+        summary: Some(row(name, summary.as_ref(), now)),
         verdict,
         next_step,
         ..Default::default()

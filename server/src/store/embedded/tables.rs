@@ -49,8 +49,9 @@ impl Tables {
             rows => {
                 for row in rows?.iter()? {
                     let (revision, row) = row?;
-                    let changes = decompress_size_prepended(row.value())
-                        .map_err(|error| Error::Corrupted(error.to_string()))?;
+                    let changes = unpack(row.value()).ok_or_else(|| {
+                        Error::Corrupted("its journal is damaged; restore a backup".into())
+                    })?;
                     tables
                         .journal
                         .write()
@@ -111,7 +112,7 @@ impl Tables {
         }
         drop(entries);
         let revision = journal.revision + 1;
-        let row = compress_prepend_size(&Vec::<Change>::as_bytes(&changes));
+        let row = pack(&Vec::<Change>::as_bytes(&changes));
         transaction
             .open_table(JOURNAL)?
             .insert(revision, &row[..])?;
@@ -198,4 +199,16 @@ fn entry(key: &[u8], revision: Revision, value: &[u8]) -> Entry {
         value: value.to_vec(),
         revision,
     }
+}
+
+fn pack(changes: &[u8]) -> Vec<u8> {
+    let mut row = compress_prepend_size(changes);
+    row.extend(crc32fast::hash(&row).to_le_bytes());
+    row
+}
+
+fn unpack(row: &[u8]) -> Option<Vec<u8>> {
+    let (packed, checksum) = row.split_last_chunk()?;
+    (crc32fast::hash(packed).to_le_bytes() == *checksum)
+        .then(|| decompress_size_prepended(packed).ok())?
 }
