@@ -22,7 +22,7 @@ pub enum Cli {
     /// Run the sidecar
     Serve(Box<serve::Serve>),
     #[command(flatten)]
-    Operate(onereply_tui::Command),
+    Operate(Box<onereply_tui::Command>),
     /// See the problem and the cure side by side, with nothing else installed
     Demo,
     /// Print shell completions

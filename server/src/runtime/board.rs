@@ -21,9 +21,15 @@ use crate::{
 const REST_AFTER_FAILURE: Micros = 250_000;
 const REST_WHEN_UNREADABLE: Micros = 60_000_000;
 
+/// When the timer task will next look at the index.
+struct Alarm {
+    at: Micros,
+    /// It has room for more ticks. Waking it for one that it cannot take would spin.
+    for_ticks: bool,
+}
+
 pub struct Board {
-    /// The index, and when the timer task will next look at it.
-    state: Mutex<(Index, Micros)>,
+    state: Mutex<(Index, Alarm)>,
     clock: Clock,
     batcher: Arc<Batcher>,
     metrics: Arc<Metrics>,
@@ -39,8 +45,12 @@ impl Board {
         batcher: Arc<Batcher>,
         metrics: Arc<Metrics>,
     ) -> Self {
+        let alarm = Alarm {
+            at: Micros::MAX,
+            for_ticks: true,
+        };
         Self {
-            state: Mutex::new((Index::new(cluster), Micros::MAX)),
+            state: Mutex::new((Index::new(cluster), alarm)),
             clock,
             batcher,
             metrics,
@@ -61,12 +71,12 @@ impl Board {
             now,
             store_up_since: up_since.map_or(now, |since| self.clock.time_of(since)),
         };
-        let (index, alarm_at) = &mut *self.state.lock();
+        let (index, alarm) = &mut *self.state.lock();
         let result = change(index, moment);
         index.wake_workers(moment);
-        let next = next_deadline(index, true);
-        if next < *alarm_at {
-            *alarm_at = next;
+        let next = next_deadline(index, alarm.for_ticks);
+        if next < alarm.at {
+            alarm.at = next;
             self.earlier_deadline.notify_one();
         }
         result
@@ -74,9 +84,10 @@ impl Board {
 
     /// When the timer task has to look again.
     pub(super) fn set_alarm(&self, for_ticks: bool) -> Option<Micros> {
-        let (index, alarm_at) = &mut *self.state.lock();
-        *alarm_at = next_deadline(index, for_ticks);
-        Some(*alarm_at).filter(|&at| at < Micros::MAX)
+        let (index, alarm) = &mut *self.state.lock();
+        let at = next_deadline(index, for_ticks);
+        *alarm = Alarm { at, for_ticks };
+        Some(at).filter(|&at| at < Micros::MAX)
     }
 
     pub(super) fn rest(&self, name: &Name) {

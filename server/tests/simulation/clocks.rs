@@ -2,6 +2,7 @@
 
 use std::{future::pending, sync::Arc, time::Duration};
 
+use futures::future::{join_all, try_join_all};
 use onereply::rules::{Settings, micros};
 use onereply_proto::v1::{admin_service_server::AdminService, control_request::Action, *};
 use onereply_tests::requests::*;
@@ -161,4 +162,31 @@ async fn a_lone_sidecars_last_turn_is_not_hidden_behind_an_old_timer() {
     let second = Sidecar::boot(&data, &dice, &settings, EPOCH + 1_000_000);
     let any = second.calls.try_acquire(acquire("", TTL * 3), pending());
     assert_eq!(any.await.unwrap().outcome(), AcquireOutcome::Acquired);
+}
+
+#[tokio::test(start_paused = true)]
+async fn thousands_of_leases_can_lapse_at_once() {
+    let [sidecar, ..] = &skewed().await;
+    let take = async |_| {
+        sidecar
+            .calls
+            .try_acquire(acquire("", TTL * 4), pending())
+            .await
+            .unwrap()
+            .turn
+            .unwrap()
+            .attempt
+    };
+    let arrive = |chat: u32| sidecar.calls.arrive(message(&chat.to_string(), "a"));
+    try_join_all((1..2000).map(arrive)).await.unwrap();
+    assert_eq!(join_all((0..2000).map(take)).await, [1; 2000]);
+    sidecar.link.cut(ms(2000));
+    assert_eq!(
+        join_all((0..2000).map(async |slot| {
+            sleep(TTL).await;
+            take(slot).await
+        }))
+        .await,
+        [2; 2000]
+    );
 }
