@@ -17,12 +17,14 @@ use crate::{
     sidecar::{START, Sidecar, keys},
 };
 
+type Damage = fn(Entry) -> Op;
+
 fn name() -> Name {
     Name::new("", "damaged")
 }
 
 /// Two conversations with a message large enough for a chunk, and one record changed.
-async fn damaged(backend: &Backend, prefix: Key, damage: fn(Entry) -> Op) -> Sidecar {
+async fn damaged(backend: &Backend, prefix: Key, damage: Damage) -> Sidecar {
     let writer = Sidecar::start(backend, START);
     for conversation in ["damaged", "whole"] {
         let content = Some(text("x".repeat(5000)));
@@ -65,7 +67,7 @@ fn was_reported(sidecar: &Sidecar) -> bool {
 
 #[tokio::test]
 async fn a_corrupt_conversation_stops_no_other_and_can_be_discarded() {
-    let cases: [(Key, fn(Entry) -> Op); 3] = [
+    let cases: [(Key, Damage); 3] = [
         (keys().head(&name()), flip_a_bit),
         (keys().chunks(&name()), flip_a_bit),
         (keys().chunks(&name()), delete),
