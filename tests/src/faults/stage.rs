@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::traffic::Traffic;
 use crate::{
     caller::Recorder,
-    harness::{Cluster, Etcd, Process, Proxy, Sidecar, Store, command, eventually},
+    harness::{Cluster, Etcd, EtcdOptions, Process, Proxy, Sidecar, Store, command, eventually},
 };
 
 const FLAGS: [&str; 3] = ["--debounce=50ms", "--backoff=50ms", "--max-backoff=1s"];
@@ -61,7 +61,14 @@ impl Stage {
     /// Three workers, on three sidecars and three etcd members or on one embedded sidecar.
     pub async fn start(store: Store, worker: &Path, users: usize) -> Self {
         let (cluster, links) = match store {
-            Store::Etcd => behind_proxies(Etcd::start(3).await, 3, &FLAGS).await,
+            Store::Etcd => {
+                // By default a restarted member replays up to 100,000 batches, which takes minutes.
+                let options = EtcdOptions {
+                    flags: vec!["--snapshot-count=500".into()],
+                    https: false,
+                };
+                behind_proxies(Etcd::start_with(3, options).await, 3, &FLAGS).await
+            }
             Store::Embedded => (Cluster::start(store, &FLAGS).await, Vec::new()),
         };
         let (recorder, journals) = (Recorder::default(), TempDir::new().unwrap());

@@ -40,7 +40,7 @@ struct Shared {
 }
 
 impl Traffic {
-    /// Each user writes about ten messages a second.
+    /// Each user writes up to twenty messages a second.
     pub fn start(cluster: &Cluster, recorder: &Recorder, users: usize) -> Self {
         let bots = cluster
             .sidecars
@@ -76,7 +76,7 @@ impl Shared {
             self.deliver((&conversation, &id, 0)).await;
             self.confirmed.fetch_add(1, Relaxed);
             // Around the debounce and the model's time, so that messages meet turns in every state.
-            sleep(ms(if random_ratio(1, 2) {
+            sleep(ms(if random_ratio(4, 5) {
                 random_range(0..30)
             } else {
                 random_range(50..300)

@@ -100,15 +100,15 @@ impl Etcd {
 
     /// Drops all history, as another user of the cluster might.
     pub async fn compact(&self) {
-        let mut client = self.client().await;
-        let revision = client
-            .put("/other", "", None)
-            .await
-            .unwrap()
-            .header()
-            .unwrap()
-            .revision();
-        client.compact(revision, None).await.unwrap();
+        let compact = async || {
+            let mut client = self.client().await;
+            let written = client.put("/other", "", None).await.ok()?;
+            client
+                .compact(written.header()?.revision(), None)
+                .await
+                .ok()
+        };
+        eventually("etcd to compact", compact).await;
     }
 
     pub fn save_snapshot(&self, file: &Path) {

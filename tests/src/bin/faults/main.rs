@@ -26,8 +26,8 @@ enum Command {
         messages: usize,
         #[arg(long, default_value_t = 200)]
         faults: usize,
-        /// Each writes up to ten messages a second
-        #[arg(long, default_value_t = 2000)]
+        /// Each writes up to twenty messages a second
+        #[arg(long, default_value_t = 300)]
         users: usize,
     },
     /// How long a dead worker, sidecar or etcd member holds work up
