@@ -23,8 +23,13 @@ broken() {
         exit 1
     fi
     echo "$safeguard: $(grep -Eom1 'seed [0-9]+ failed' <<<"$output")"
+    grep -A2 -m1 'panicked at' <<<"$output" | tail -n 2
     cp "$copy/intact" "$file"
 }
+
+# A failure means something only if the intact copy passes.
+export SEEDS=0..60
+cargo test --quiet --test simulation promises
 
 broken "version check" rules/inbox.rs 'stale = !lease.holding.sealed' 'stale = false'
 broken "fence" rules/lease.rs 'lease.holding.fence == token.fence && lease.secret == token.secret' 'true'
