@@ -51,6 +51,15 @@ impl Builder {
         }
     }
 
+    /// Forgets the connection settings so far, and so those from the `ONEREPLY_*` variables.
+    pub fn ignore_environment(mut self) -> Self {
+        self.target = Target {
+            address: DEFAULT_ADDRESS.to_owned(),
+            ..Target::default()
+        };
+        self
+    }
+
     /// `host:port`, `https://host:port` or `unix:/path`. Default: `127.0.0.1:7375`.
     pub fn address(mut self, address: impl Into<String>) -> Self {
         self.target.address = address.into();

@@ -51,12 +51,12 @@ pub async fn run() -> anyhow::Result<()> {
     let show = async {
         let _over = show_over.drop_guard_ref();
         tokio::select! {
-                    result = present(&bots, address) => result,
-                    () = interrupted => match io::stdout().is_terminal() {
-         true => Ok(()),
-         false => Err(anyhow::anyhow!("interrupted")),
-        },
-                }
+            result = present(&bots, address) => result,
+            () = interrupted => match io::stdout().is_terminal() {
+                true => Ok(()),
+                false => Err(anyhow::anyhow!("interrupted")),
+            },
+        }
     };
     let work = async {
         let _stopped = bot_stopped.drop_guard_ref();

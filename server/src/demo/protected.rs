@@ -15,11 +15,10 @@ pub struct Protected {
 
 impl Protected {
     pub fn new(address: &str) -> Result<Self, Error> {
-        // The scheme and the token override whatever the environment holds for a real sidecar.
-        let builder = Bot::builder("demo")
-            .address(format!("http://{address}"))
-            .token("demo");
-        let bot = builder
+        // The environment's settings are meant for a real sidecar.
+        let bot = Bot::builder("demo")
+            .ignore_environment()
+            .address(address)
             .holder("worker")
             .drain_timeout(Duration::ZERO)
             .build()?;
