@@ -120,6 +120,7 @@ def test_rust_client_from_git_without_protoc(tmp_path, assert_replies):
     run("cargo", "new", "--vcs=none", crate, cwd=tmp_path)
     run("cargo", "add", "onereply-client", "--git", GIT_URL, cwd=crate)
     run("cargo", "add", "tokio", "--features", "macros,rt-multi-thread", cwd=crate)
+    run("cargo", "add", "tracing-subscriber", cwd=crate)
     shutil.copy(CLIENTS / "rust/examples/quickstart.rs", crate / "src/main.rs")
     run("cargo", "build", cwd=crate, env={"PROTOC": str(tmp_path / "absent")})
     assert_replies([Path(os.getenv("CARGO_TARGET_DIR", crate / "target"), "debug/newcomer")])
