@@ -72,7 +72,7 @@ release-tools:
 bench replay faults: export ONEREPLY_BIN := $(RELEASE_BIN)
 bench: export CHECK_HISTORY_BIN := $(TOOLS)/check-history
 
-bench: release-tools ## Print every benchmark table (Linux, about 20 minutes)
+bench: release-tools ## Print every benchmark table (Linux, about 25 minutes)
 	@$(REQUIRE) redis-server tmux node python3
 	@cargo build --locked --release --workspace --example bench
 	@$(MAKE) -s -C tests/peers bench
