@@ -19,8 +19,7 @@ const TTL: Duration = Duration::from_secs(5);
 
 /// A fast clock and two slow ones, with a message that is due.
 async fn skewed() -> [Arc<Sidecar>; 3] {
-    let (data, dice) = (Arc::default(), Arc::new(Dice::new(0)));
-    dice.calm_down();
+    let (data, dice) = (Arc::default(), Dice::calm());
     let settings = Settings {
         ttl: TTL,
         ..Settings::DEFAULT
@@ -144,8 +143,7 @@ async fn operators_see_a_lease_on_their_own_sidecars_clock() {
 
 #[tokio::test(start_paused = true)]
 async fn a_lone_sidecars_last_turn_is_not_hidden_behind_an_old_timer() {
-    let (data, dice) = (Arc::default(), Arc::new(Dice::new(0)));
-    dice.calm_down();
+    let (data, dice) = (Arc::default(), Dice::calm());
     let settings = Settings {
         ttl: TTL,
         debounce: ms(3_600_000),

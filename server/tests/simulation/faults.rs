@@ -32,6 +32,13 @@ impl Dice {
         }
     }
 
+    /// For scripts: it never rolls a fault.
+    pub fn calm() -> Arc<Self> {
+        let dice = Self::new(0);
+        dice.calm_down();
+        Arc::new(dice)
+    }
+
     pub fn roll(&self, range: Range<u64>) -> u64 {
         self.random.lock().random_range(range)
     }

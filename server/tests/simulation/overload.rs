@@ -4,21 +4,17 @@ use std::{future::pending, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use futures::future::join_all;
-use onereply::{
-    clock::Clock,
-    grpc::Calls,
-    layout::Keys,
-    rules::Settings,
-    runtime::{Runtime, Setup},
-    store::*,
-};
+use onereply::{grpc::Calls, rules::Settings, store::*};
 use onereply_proto::v1::{CheckVersionRequest, TurnStatus};
 use onereply_tests::requests::*;
-use rand::{SeedableRng, rngs::StdRng};
 use tokio::time::{Instant, sleep};
 use tonic::Code;
 
-use crate::{faults::Dice, store::Link, world::EPOCH};
+use crate::{
+    faults::Dice,
+    store::Link,
+    world::{EPOCH, start},
+};
 
 struct Slow(Link);
 
@@ -66,21 +62,12 @@ async fn offer(calls: &Calls, count: u32, gap: Duration) -> f64 {
 
 #[tokio::test(start_paused = true)]
 async fn a_burst_waits_but_a_flood_is_refused_and_spares_running_turns() {
-    let dice = Arc::new(Dice::new(0));
-    dice.calm_down();
-    let (runtime, _tasks) = Runtime::start(Setup {
-        settings: Settings {
-            ttl: ms(5000),
-            ..Settings::DEFAULT
-        },
-        keys: Keys::new("/onereply"),
-        store: Arc::new(Slow(Link::new(Arc::default(), dice))),
-        clock: Clock::starting_at(EPOCH),
-        random: StdRng::seed_from_u64(0),
-        name: String::new(),
-        address: String::new(),
-    });
-    let calls = Calls::new(runtime);
+    let store = Slow(Link::new(Arc::default(), Dice::calm()));
+    let settings = Settings {
+        ttl: ms(5000),
+        ..Settings::DEFAULT
+    };
+    let (calls, _tasks) = start(store, settings, EPOCH, 0);
     assert_eq!(offer(&calls, 100, ms(0)).await, 0.0);
 
     let answer = calls.try_acquire(acquire("", ms(5000)), pending()).await;

@@ -14,7 +14,7 @@ use onereply::{
     layout::{self, Keys, LiveKey, Schedule, Stored},
     rules::{Name, Settings, micros},
     runtime::{Runtime, Setup},
-    store::{Lookup, prefix_range},
+    store::{Lookup, Store, prefix_range},
 };
 use onereply_checker::{History, Op, Report};
 use onereply_proto::v1::{self as api, admin_service_server::AdminService};
@@ -43,6 +43,25 @@ pub struct Sidecar {
     tasks: Mutex<JoinSet<()>>,
 }
 
+/// A sidecar's calls and background tasks, on any store.
+pub fn start(
+    store: impl Store,
+    settings: Settings,
+    now: u64,
+    seed: u64,
+) -> (Arc<Calls>, JoinSet<()>) {
+    let (runtime, tasks) = Runtime::start(Setup {
+        settings,
+        keys: Keys::new("/onereply"),
+        store: Arc::new(store),
+        clock: Clock::starting_at(now),
+        random: StdRng::seed_from_u64(seed),
+        name: String::new(),
+        address: String::new(),
+    });
+    (Calls::new(runtime), tasks)
+}
+
 impl Sidecar {
     pub fn boot(
         data: &Arc<Mutex<Data>>,
@@ -51,17 +70,9 @@ impl Sidecar {
         now: u64,
     ) -> Arc<Self> {
         let link = Link::new(data.clone(), dice.clone());
-        let (runtime, tasks) = Runtime::start(Setup {
-            settings: settings.clone(),
-            keys: Keys::new("/onereply"),
-            store: Arc::new(link.clone()),
-            clock: Clock::starting_at(now),
-            random: StdRng::seed_from_u64(dice.roll(0..u64::MAX)),
-            name: String::new(),
-            address: String::new(),
-        });
+        let (calls, tasks) = start(link.clone(), settings.clone(), now, dice.roll(0..u64::MAX));
         Arc::new(Self {
-            calls: Calls::new(runtime),
+            calls,
             link,
             crashed: CancellationToken::new(),
             tasks: Mutex::new(tasks),
