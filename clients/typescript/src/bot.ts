@@ -86,22 +86,27 @@ export class Bot<Data = unknown> {
   }
 
   /** Hands over a message. Once this resolves it is stored, and the webhook can be answered. */
-  async arrive(
+  arrive(
     conversation: Id,
     messageId: Id,
     text: string,
     options: ArriveOptions<Data> = {},
   ): Promise<Arrival> {
-    const { outcome, version } = await this.#link.start("arrive", {
-      bot: this.#settings.bot,
-      conversation: toId("conversation", conversation),
-      messageId: toId("messageId", messageId),
-      content: toContent(text, options.data),
-      order: integer("order", options.order ?? 0, Number.MIN_SAFE_INTEGER),
-      edit: integer("edit", options.edit ?? 0, 0),
-      policy: toPolicy(options),
-    }).answer;
-    return { accepted: outcome === v1.ArriveOutcome.ARRIVE_OUTCOME_ACCEPTED, version };
+    // Not `async`: its frame would keep the whole request alive until the answer.
+    try {
+      const call = this.#link.start("arrive", {
+        bot: this.#settings.bot,
+        conversation: toId("conversation", conversation),
+        messageId: toId("messageId", messageId),
+        content: toContent(text, options.data),
+        order: integer("order", options.order ?? 0, Number.MIN_SAFE_INTEGER),
+        edit: integer("edit", options.edit ?? 0, 0),
+        policy: toPolicy(options),
+      });
+      return call.answer.then(toArrival);
+    } catch (error) {
+      return Promise.reject(error as Error);
+    }
   }
 
   /** Replaces a message that is not yet answered. `edit` rises with each edit; a timestamp will do. */
@@ -214,6 +219,10 @@ export class Bot<Data = unknown> {
       ...action,
     });
   }
+}
+
+function toArrival({ outcome, version }: v1.ArriveResponse): Arrival {
+  return { accepted: outcome === v1.ArriveOutcome.ARRIVE_OUTCOME_ACCEPTED, version };
 }
 
 function toPolicy({ debounce, maxWait, maxRestarts }: ArriveOptions): v1.IPolicy | null {

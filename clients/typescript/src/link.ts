@@ -2,6 +2,7 @@
 
 import { type Client, type ClientDuplexStream, status, type StatusObject } from "@grpc/grpc-js";
 import { OnereplyError } from "./errors";
+import { OpenCalls } from "./open-calls";
 import type { Target } from "./target";
 import { decodeAnswers, encodeCall, toMs, type v1 } from "./wire";
 
@@ -63,9 +64,8 @@ export class Call<Response = unknown> {
 
 export class Link {
   readonly #target: Target;
-  readonly #calls = new Map<number, Call>();
+  readonly #calls = new OpenCalls<Call>();
   #callerCalls = 0;
-  #lastId = 0;
   #queue: Call[] = [];
   #stops: Uint8Array[] = [];
   #flushPlanned = false;
@@ -92,9 +92,8 @@ export class Link {
       const message = `${MAX_CALLER_CALLS} calls are waiting for the sidecar; this one was not sent`;
       throw new OnereplyError(status.RESOURCE_EXHAUSTED, message);
     }
-    do this.#lastId = (this.#lastId % 2 ** 30) + 1;
-    while (this.#calls.has(this.#lastId));
-    const envelope: v1.ICall = { id: this.#lastId };
+    const id = this.#calls.nextId();
+    const envelope: v1.ICall = { id };
     envelope[kind] = request;
     const bytes = encodeCall(envelope);
     if (bytes.length > MAX_FRAME_BYTES) {
@@ -102,8 +101,8 @@ export class Link {
       throw new OnereplyError(status.INVALID_ARGUMENT, message);
     }
     const waitMs = toMs((envelope.tryAcquire ?? envelope.checkVersion)?.wait);
-    const call = new Call<Responses[K]>(this.#lastId, kind, bytes, patient, waitMs, this.#now);
-    this.#calls.set(call.id, call);
+    const call = new Call<Responses[K]>(id, kind, bytes, patient, waitMs, this.#now);
+    this.#calls.add(call);
     if (!patient) this.#callerCalls++;
     this.#ticker ??= setInterval(this.#tick, TICK_MS);
     this.#enqueue(call);
@@ -127,7 +126,7 @@ export class Link {
 
   close(): void {
     this.#closed = true;
-    for (const call of this.#calls.values()) this.#fail(call, closedError());
+    for (const call of this.#calls.all()) this.#fail(call, closedError());
     this.#rest();
     this.#disconnect();
   }
@@ -137,7 +136,7 @@ export class Link {
   }
 
   #forget(call: Call): void {
-    this.#calls.delete(call.id);
+    this.#calls.delete(call);
     if (!call.patient) this.#callerCalls--;
   }
 
@@ -241,11 +240,11 @@ export class Link {
     this.#lastBreak = details;
     if (FATAL.includes(code)) {
       const message = `the sidecar at ${this.#target.address} refused the connection: ${details}`;
-      for (const call of this.#calls.values()) this.#fail(call, new OnereplyError(code, message));
+      for (const call of this.#calls.all()) this.#fail(call, new OnereplyError(code, message));
       return;
     }
     this.#planFlush(backoff(this.#breaks++));
-    for (const call of this.#calls.values()) {
+    for (const call of this.#calls.oldestFirst()) {
       call.refusal = undefined;
       this.#repeat(call);
     }
@@ -257,7 +256,7 @@ export class Link {
     if (this.#calls.size === 0 && quietFor > IDLE_MS) return this.#rest();
 
     let overdue = 0;
-    for (const call of this.#calls.values()) {
+    for (const call of this.#calls.all()) {
       if (call.sentAt !== undefined) overdue = Math.max(overdue, now - call.sentAt - call.waitMs);
       const patience = !call.patient ? call.waitMs : this.#reached ? Infinity : 0;
       if (now - call.startedAt > GIVE_UP_MS + patience) this.#fail(call, this.#unavailable(call));

@@ -65,7 +65,7 @@ export class Turn<Data = unknown> {
   constructor(granted: v1.Turn, controls: TurnControls) {
     this.conversation = granted.conversation;
     this.messages = (granted.messages as v1.PendingMessage[]).map(toMessage<Data>);
-    this.text = this.messages.map((message) => message.text).join("\n");
+    this.text = joinLines(this.messages);
     this.key = granted.key;
     this.fence = granted.fence;
     this.attempt = granted.attempt;
@@ -84,6 +84,11 @@ export class Turn<Data = unknown> {
     await this.#controls.seal();
     this.sealed = true;
   }
+}
+
+/** Unlike `join`, this copies nothing until the text is read. */
+function joinLines(messages: Message[]): string {
+  return messages.reduce((lines, { text }, index) => (index ? `${lines}\n${text}` : text), "");
 }
 
 function toMessage<Data>(pending: v1.PendingMessage): Message<Data> {

@@ -116,6 +116,7 @@ export class Worker<Data> {
   async #answer(granted: v1.Turn, lease: Lease): Promise<void> {
     const { reply, committed, send } = this.#handlers;
     const turn = new Turn<Data>(granted, lease);
+    granted.messages = []; // The turn has them now, and what is kept costs the collector a copy.
     let step = "reply";
     try {
       let unsent = granted.unsent as v1.Part[];
