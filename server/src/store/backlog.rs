@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use tokio::{sync::oneshot, time::Instant};
 
-use super::{Capacity, StoreError};
+use super::StoreError;
 
 /// A queue that has not emptied for this long is no mere burst.
 const OVERLOADED_AFTER: Duration = Duration::from_secs(2);
@@ -22,7 +22,6 @@ pub struct Request<Body, Answer> {
 #[derive(Clone, Copy, Default)]
 pub struct Size {
     pub count: usize,
-    pub width: usize,
     pub bytes: usize,
 }
 
@@ -30,18 +29,17 @@ impl Size {
     fn plus(self, other: Size) -> Size {
         Size {
             count: self.count + other.count,
-            width: self.width.max(other.width),
             bytes: self.bytes + other.bytes,
         }
     }
 
-    fn fits(self, capacity: Capacity) -> bool {
-        self.count + self.width <= capacity.ops && self.bytes <= capacity.bytes
+    fn fits(self, capacity: Size) -> bool {
+        self.count <= capacity.count && self.bytes <= capacity.bytes
     }
 }
 
 pub struct Backlog<Body, Answer> {
-    capacity: Capacity,
+    capacity: Size,
     /// Urgent requests, then the others.
     lanes: [VecDeque<Request<Body, Answer>>; 2],
     /// When the others' lane was last empty.
@@ -51,7 +49,7 @@ pub struct Backlog<Body, Answer> {
 }
 
 impl<Body, Answer> Backlog<Body, Answer> {
-    pub fn new(capacity: Capacity) -> Self {
+    pub fn new(capacity: Size) -> Self {
         Self {
             capacity,
             lanes: Default::default(),

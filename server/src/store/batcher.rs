@@ -2,19 +2,24 @@
 //! waits to fill a batch. Its queues are bounded by their callers, who each wait
 //! for one request at a time.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering::Relaxed},
+use std::{
+    ops::Range,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
 };
 
 use futures::{StreamExt, stream::FuturesUnordered};
+use parking_lot::Mutex;
 use tokio::{
     sync::{mpsc, oneshot},
     time::Instant,
 };
 
 use super::{
-    Lookup, Revision, Snapshot, Store, StoreError, Txn,
+    Capacity, Lookup, Revision, Snapshot, Store, StoreError, Txn,
     backlog::{Backlog, Request, Size},
     health::{Access, Health},
 };
@@ -22,6 +27,7 @@ use crate::metrics::Metrics;
 
 /// Charged for a lookup of many keys, so that one response cannot grow without bound.
 const PAGE_BYTES: usize = 64 * 1024;
+const RECENT: Duration = Duration::from_secs(2);
 
 type Read = Request<Vec<Lookup>, Snapshot>;
 type Write = Request<Arc<Txn>, Option<Revision>>;
@@ -35,16 +41,20 @@ pub struct Batcher {
 impl Batcher {
     /// Its tasks end when it is dropped.
     pub fn start(store: Arc<dyn Store>, metrics: Arc<Metrics>) -> Self {
+        let capacity = store.capacity();
         let sender = Arc::new(Sender {
+            capacity,
             store,
             metrics,
             health: Health::default(),
             revision: AtomicU64::new(0),
+            latest_write: Mutex::new(None),
         });
         let (reads, read_queue) = mpsc::unbounded_channel();
         let (writes, write_queue) = mpsc::unbounded_channel();
-        tokio::spawn(pump(read_queue, sender.clone(), Sender::read));
-        tokio::spawn(pump(write_queue, sender.clone(), Sender::write));
+        let Capacity { lookups, ops, .. } = capacity;
+        tokio::spawn(pump(read_queue, lookups, sender.clone(), Sender::read));
+        tokio::spawn(pump(write_queue, ops, sender.clone(), Sender::write));
         Self {
             sender,
             reads,
@@ -65,11 +75,18 @@ impl Batcher {
         self.sender.revision.load(Relaxed)
     }
 
+    /// How long the latest batch took to be written, with its time in the queue. Zero if that
+    /// was long ago.
+    pub fn write_delay(&self, now: Instant) -> Duration {
+        let latest = self.sender.latest_write.lock().clone();
+        let recent = latest.filter(|write| now < write.end + RECENT);
+        recent.map_or(Duration::ZERO, |write| write.end - write.start)
+    }
+
     pub async fn read(&self, lookups: Vec<Lookup>, urgent: bool) -> Result<Snapshot, StoreError> {
         let pages = lookups.iter().filter(|l| matches!(l, Lookup::Page { .. }));
         let size = Size {
             count: lookups.len(),
-            width: 0,
             bytes: pages.count() * PAGE_BYTES,
         };
         ask(&self.reads, lookups, size, urgent).await
@@ -77,9 +94,13 @@ impl Batcher {
 
     /// The new revision, or `None` if a guard failed.
     pub async fn write(&self, txn: Arc<Txn>, urgent: bool) -> Result<Option<Revision>, StoreError> {
+        let Capacity { ops, width, .. } = self.sender.capacity;
         let size = Size {
-            count: 1,
-            width: txn.ops.len().max(txn.guards.len()),
+            count: if txn.width() > width {
+                ops
+            } else {
+                txn.width()
+            },
             bytes: txn.bytes(),
         };
         ask(&self.writes, txn, size, urgent).await
@@ -107,11 +128,13 @@ async fn ask<Body, Answer>(
 /// Keeps one request in flight, and more only while full batches are waiting.
 async fn pump<Body, Answer, Sending: Future<Output = ()>>(
     mut queue: mpsc::UnboundedReceiver<Request<Body, Answer>>,
+    count: usize,
     sender: Arc<Sender>,
     send: impl Fn(Arc<Sender>, Vec<Request<Body, Answer>>) -> Sending,
 ) {
-    let (capacity, health) = (sender.store.capacity(), &sender.health);
-    let mut backlog = Backlog::new(capacity);
+    let (capacity, health) = (sender.capacity, &sender.health);
+    let bytes = capacity.bytes;
+    let mut backlog = Backlog::new(Size { count, bytes });
     let mut in_flight = FuturesUnordered::new();
     let mut received = Vec::new();
     loop {
@@ -142,9 +165,12 @@ async fn pump<Body, Answer, Sending: Future<Output = ()>>(
 
 struct Sender {
     store: Arc<dyn Store>,
+    capacity: Capacity,
     metrics: Arc<Metrics>,
     health: Health,
     revision: AtomicU64,
+    /// From when its batch began to queue until it was answered.
+    latest_write: Mutex<Option<Range<Instant>>>,
 }
 
 impl Sender {
@@ -177,11 +203,13 @@ impl Sender {
             }
             Ok(written) => {
                 self.revision.store(written.revision, Relaxed);
-                let applied = written.applied.iter().filter(|&&applied| applied).count();
+                let began = batch.iter().map(|write| write.queued_at).min();
+                *self.latest_write.lock() = began.map(|began| began..Instant::now());
+                let applied = written.applied.iter().flatten().count();
                 self.metrics.writes("applied", applied);
                 self.metrics.writes("conflict", batch.len() - applied);
                 for (write, applied) in batch.into_iter().zip(written.applied) {
-                    let _ = write.reply.send(Ok(applied.then_some(written.revision)));
+                    let _ = write.reply.send(Ok(applied));
                 }
             }
         }

@@ -77,6 +77,11 @@ pub struct Txn {
 }
 
 impl Txn {
+    /// What it counts for against a store's capacity.
+    pub fn width(&self) -> usize {
+        self.ops.len().max(self.guards.len()).max(1)
+    }
+
     pub fn bytes(&self) -> usize {
         let guards = self.guards.iter().map(|guard| guard.key().len());
         let ops = self.ops.iter().map(|op| match op {
@@ -90,9 +95,10 @@ impl Txn {
 
 #[derive(Debug)]
 pub struct Written {
+    /// The store's, after the whole batch.
     pub revision: Revision,
-    /// For each transaction, whether its guards held.
-    pub applied: Vec<bool>,
+    /// For each transaction, the revision of its writes, or `None` if a guard failed.
+    pub applied: Vec<Option<Revision>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -118,8 +124,11 @@ pub enum StoreError {
 /// How much one request may carry, and how many are worth having in flight.
 #[derive(Debug, Clone, Copy)]
 pub struct Capacity {
-    /// Bounds the number of transactions plus the operations of the widest.
+    pub lookups: usize,
+    /// Bounds the sum of the transactions' widths.
     pub ops: usize,
+    /// A wider transaction goes alone.
+    pub width: usize,
     pub bytes: usize,
     pub in_flight: usize,
 }
@@ -148,7 +157,7 @@ pub trait Store: Send + Sync + 'static {
     async fn read(&self, lookups: Vec<Lookup>) -> Result<Snapshot, StoreError>;
 
     /// Durable on return. No two operations of a batch may write the same key, and
-    /// guards see none of them.
+    /// its transactions have no order.
     async fn write(&self, batch: Vec<Arc<Txn>>) -> Result<Written, StoreError>;
 
     /// Whether other processes may write to it. If not, the next three do nothing.

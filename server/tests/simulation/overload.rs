@@ -22,7 +22,9 @@ struct Slow(Link);
 impl Store for Slow {
     fn capacity(&self) -> Capacity {
         Capacity {
-            ops: 12,
+            lookups: 12,
+            ops: 20,
+            width: 20,
             bytes: usize::MAX,
             in_flight: 1,
         }

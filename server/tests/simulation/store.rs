@@ -33,10 +33,22 @@ pub struct Data {
     grown: Arc<Notify>,
 }
 
+const CAPACITY: Capacity = Capacity {
+    lookups: 128,
+    ops: 448,
+    width: 112,
+    bytes: 1024 * 1024,
+    in_flight: 4,
+};
+
 impl Data {
     fn write(&mut self, batch: &[Arc<Txn>]) -> Written {
-        let widest = batch.iter().map(|txn| txn.ops.len()).max().unwrap_or(0);
-        assert!(batch.len() + widest < 128, "too many operations for etcd");
+        let widths = Vec::from_iter(batch.iter().map(|txn| txn.width()));
+        let fits = match widths[..] {
+            [only] => only <= 128,
+            _ => widths.iter().sum::<usize>() <= CAPACITY.ops,
+        };
+        assert!(fits, "too many operations for etcd");
         assert!(batch.iter().map(|txn| txn.bytes()).sum::<usize>() < 1536 * 1024);
         let mut put = BTreeSet::new();
         for op in batch.iter().flat_map(|txn| &txn.ops) {
@@ -48,9 +60,10 @@ impl Data {
 
         let revision_of = |key: &[u8]| self.entries.get(key).map_or(0, |entry| entry.1);
         let holds = |txn: &Arc<Txn>| txn.guards.iter().all(|g| g.admits(revision_of(g.key())));
-        let applied: Vec<bool> = batch.iter().map(holds).collect();
-        self.revision += 1;
-        let taken = batch.iter().zip(&applied).filter(|(_, applied)| **applied);
+        let revision = self.revision + 1;
+        let applied = Vec::from_iter(batch.iter().map(|txn| holds(txn).then_some(revision)));
+        self.revision = revision;
+        let taken = batch.iter().zip(&applied).filter(|(_, at)| at.is_some());
         for op in taken.flat_map(|(txn, _)| txn.ops.clone()) {
             match op {
                 Op::Put(key, value) => self.set(key, Some(value)),
@@ -65,7 +78,6 @@ impl Data {
                 }
             }
         }
-        let revision = self.revision;
         Written { revision, applied }
     }
 
@@ -223,11 +235,7 @@ impl Link {
 #[async_trait]
 impl Store for Link {
     fn capacity(&self) -> Capacity {
-        Capacity {
-            ops: 127,
-            bytes: 1024 * 1024,
-            in_flight: 4,
-        }
+        CAPACITY
     }
 
     fn report(&self) -> Report {

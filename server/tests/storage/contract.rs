@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs, os::unix::fs::MetadataExt, sync::Arc};
 
 use futures::StreamExt;
-use onereply::store::{Change, Entry, Guard, Lookup, Op, Store, Txn, embedded::Embedded};
+use onereply::store::{Capacity, Change, Entry, Guard, Lookup, Op, Store, Txn, embedded::Embedded};
 use onereply_tests::harness::in_time;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use tempfile::TempDir;
@@ -43,7 +43,8 @@ async fn each_transaction_of_a_batch_stands_on_its_own_guards() {
             guarded(Guard::At("f".into(), 0), put("f", "2")),
         ];
         let written = backend.store.write(batch).await.unwrap();
-        assert_eq!(written.applied, [true, false, false, true, false, true]);
+        let (yes, no) = (Some(written.revision), None);
+        assert_eq!(written.applied, [yes, no, no, yes, no, yes]);
         assert_eq!(contents(&backend).await, "a=2 b=1 c=1 e=1 f=2");
 
         assert!(written.revision > first);
@@ -64,7 +65,7 @@ async fn one_failed_guard_stops_every_operation() {
             ops: vec![Op::Delete("a".into()), put("b", "2")],
         };
         let written = backend.store.write(vec![txn.into()]).await.unwrap();
-        assert_eq!(written.applied, [false]);
+        assert_eq!(written.applied, [None]);
         assert_eq!(contents(&backend).await, "a=1");
     }
 }
@@ -82,7 +83,8 @@ async fn a_deleted_key_is_absent_to_reads_and_guards() {
         assert_eq!((snapshot.revision, snapshot.found), (deleted, vec![vec![]]));
         for (at, applies) in [(first, false), (deleted, false), (0, true)] {
             let batch = vec![guarded(Guard::At("a".into(), at), put("a", "2"))];
-            assert_eq!(backend.store.write(batch).await.unwrap().applied, [applies]);
+            let written = backend.store.write(batch).await.unwrap();
+            assert_eq!(written.applied[0].is_some(), applies);
         }
     }
 }
@@ -108,22 +110,59 @@ async fn ranges_are_ordered_and_exclude_their_end() {
     }
 }
 
+/// Fills the capacity with transactions of these widths, over and over.
+fn full_batch(capacity: Capacity, widths: &[usize], prefix: usize) -> Vec<Txn> {
+    let (value, mut ops) = ("x".repeat(capacity.bytes / capacity.ops / 2), 0);
+    let fitting = widths.iter().cycle().take_while(|&width| {
+        ops += width;
+        ops <= capacity.ops
+    });
+    let txn = |(number, &width)| {
+        let keys = (0..width).map(|at| format!("{prefix}/{number}/{at}"));
+        Txn {
+            guards: Vec::from_iter(keys.clone().map(|key| Guard::At(key.into(), 0))),
+            ops: Vec::from_iter(keys.map(|key| put(&key, &value))),
+        }
+    };
+    fitting.enumerate().map(txn).collect()
+}
+
+/// etcd packs a batch one way while guards hold, and another way after one has failed.
 #[tokio::test]
-async fn a_batch_may_use_the_whole_capacity() {
+async fn a_batch_may_use_the_whole_capacity_and_lose_only_what_conflicts() {
     for backend in Backend::both().await {
-        let (capacity, width) = (backend.store.capacity(), 4);
-        let count = capacity.ops - width;
-        let value = "x".repeat(capacity.bytes / count / width - 8);
-        let txn = |number| Txn {
-            guards: Vec::new(),
-            ops: Vec::from_iter((0..width).map(|at| put(&format!("k{number}/{at}"), &value))),
-        };
-        let written = backend
-            .store
-            .write((0..count).map(txn).map(Arc::new).collect())
-            .await;
-        assert_eq!(written.unwrap().applied, vec![true; count]);
-        assert_eq!(backend.entries().await.len(), count * width);
+        let capacity = backend.store.capacity();
+        let (widest, mut prefix) = (capacity.width, 0);
+        for widths in [&[1][..], &[4], &[widest], &[1, widest], &[widest / 2 + 1]] {
+            let calm = [(&[1][..], false); 2];
+            for (widths, conflicts) in
+                [&calm[..], &[false, true, true].map(|c| (widths, c))].concat()
+            {
+                prefix += 1;
+                let mut batch = full_batch(capacity, widths, prefix);
+                let loser = conflicts.then_some(batch.len() / 2);
+                if let Some(loser) = loser {
+                    batch[loser].guards[0] = Guard::At("absent".into(), 1);
+                }
+                let writing = backend
+                    .store
+                    .write(batch.iter().cloned().map(Arc::new).collect());
+                let applied = writing.await.unwrap().applied;
+                assert_eq!(applied.len(), batch.len());
+                let (from, to) = (format!("{prefix}/"), format!("{prefix}/~"));
+                let stored = backend.page(&from, &to, 1000).await;
+                for (number, (txn, at)) in batch.iter().zip(applied).enumerate() {
+                    assert_eq!(at.is_none(), Some(number) == loser);
+                    let own = format!("{prefix}/{number}/");
+                    let found = stored.iter().filter(|e| e.key.starts_with(own.as_bytes()));
+                    let revisions = Vec::from_iter(found.map(|entry| entry.revision));
+                    assert_eq!(revisions, at.map_or(vec![], |at| vec![at; txn.width()]));
+                }
+            }
+        }
+        let lookups = vec![Lookup::One("1/0/0".into()); capacity.lookups];
+        let found = backend.store.read(lookups).await.unwrap().found;
+        assert_eq!(found.concat().len(), capacity.lookups);
     }
 }
 
@@ -156,9 +195,10 @@ async fn a_watch_starts_after_its_revision_and_sees_presence() {
 async fn the_embedded_store_matches_a_map_across_reopenings() {
     let (directory, mut random) = (TempDir::new().unwrap(), StdRng::seed_from_u64(1));
     let (mut model, mut last_revision) = (BTreeMap::new(), 0);
-    for _ in 0..12 {
+    // Some reopenings cut a fold short, and others the dropping of its rows.
+    for writes in [30, 1, 2, 40, 3, 23, 25, 27, 60, 1] {
         let store = Embedded::open(directory.path()).unwrap();
-        for _ in 0..8 {
+        for _ in 0..writes {
             let key = |number: u16| number.to_be_bytes().to_vec();
             let gone = random.random_range(0..6000);
             let gone = key(gone)..key(gone + 200);
@@ -202,4 +242,22 @@ async fn the_embedded_store_matches_a_map_across_reopenings() {
     }
     let file = fs::read_dir(&directory).unwrap().next().unwrap().unwrap();
     assert_eq!(file.metadata().unwrap().mode() & 0o777, 0o600);
+}
+
+#[tokio::test]
+async fn the_embedded_file_does_not_grow_with_rewrites() {
+    let directory = TempDir::new().unwrap();
+    let store = Embedded::open(directory.path()).unwrap();
+    let mut value = vec![0; 500_000];
+    StdRng::seed_from_u64(1).fill(&mut value[..]);
+    for _ in 0..200 {
+        let txn = Txn {
+            guards: Vec::new(),
+            ops: vec![Op::Put("a".into(), value.clone())],
+        };
+        store.write(vec![txn.into()]).await.unwrap();
+    }
+    let file = fs::read_dir(&directory).unwrap().next().unwrap().unwrap();
+    let bytes = file.metadata().unwrap().len();
+    assert!(bytes < 50_000_000, "{bytes} bytes hold one value");
 }

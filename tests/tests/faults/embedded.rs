@@ -48,6 +48,7 @@ async fn a_full_disk_refuses_messages_and_loses_none() {
     };
     let recorder = Recorder::default();
     let caller = recorder.caller(cluster.sidecar(0), Transport::Unary);
+    // It compresses, so the disk fills while the journal is being folded.
     let bulky = |chat: usize| ArriveRequest {
         content: Some(text("x".repeat(100_000))),
         ..message(&chat.to_string(), "a")

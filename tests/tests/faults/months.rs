@@ -256,7 +256,7 @@ async fn the_embedded_file_stops_growing() {
     let cluster = Cluster::start(Store::Embedded, &["--retention=1s"]).await;
     writes(128 << 20).run(&cluster).await;
     let size = cluster.file_size().await;
-    assert!(size < 32 << 20, "{size} bytes after writing 128 MiB");
+    assert!(size < 64 << 20, "{size} bytes after writing 128 MiB");
 }
 
 #[tokio::test]

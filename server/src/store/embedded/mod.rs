@@ -1,5 +1,6 @@
 //! The store of a single sidecar: one redb file.
 
+mod journal;
 mod tables;
 
 use std::{
@@ -104,9 +105,12 @@ fn open(directory: &Path) -> Result<Tables, redb::Error> {
 
 #[async_trait]
 impl Store for Embedded {
+    /// Small enough that under load the next batch is made while this one is synced.
     fn capacity(&self) -> Capacity {
         Capacity {
-            ops: 1024,
+            lookups: 1024,
+            ops: 512,
+            width: 512,
             bytes: 4 * 1024 * 1024,
             in_flight: 1,
         }

@@ -1,6 +1,7 @@
 //! The store that any number of sidecars share.
 
 mod members;
+mod packing;
 mod quota;
 mod wire;
 
@@ -8,21 +9,28 @@ use std::{
     ops::Range,
     sync::{
         Arc,
-        atomic::{AtomicI64, Ordering::Relaxed},
+        atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed},
     },
 };
 
 use async_trait::async_trait;
 use etcd_client::{PutOptions, WatchOptions};
 use futures::{StreamExt, stream};
+use itertools::Itertools;
 use tokio_util::task::AbortOnDropHandle;
 
-use self::{members::Members, quota::Quota};
+use self::{
+    members::Members,
+    packing::{GROUP_OPS, Outcome, Packed, Packing, REQUEST_OPS},
+    quota::Quota,
+};
 use super::{
     Capacity, Changes, Key, Lookup, Report, Revision, Snapshot, Store, StoreError, Txn, Written,
 };
 
 const PRESENCE_TTL_SECONDS: i64 = 5;
+/// With this many transactions applied in a row, a whole group's guards will likely hold.
+const CALM: usize = 500;
 
 /// Not `Debug`: it holds a password.
 #[derive(Clone, Default)]
@@ -40,6 +48,7 @@ pub struct Etcd {
     scratch_key: Key,
     /// The lease of the attended key, or zero.
     presence: AtomicI64,
+    applied_in_a_row: AtomicUsize,
     _upkeep: AbortOnDropHandle<()>,
 }
 
@@ -55,8 +64,29 @@ impl Etcd {
             quota,
             scratch_key,
             presence: AtomicI64::new(0),
+            applied_in_a_row: AtomicUsize::new(CALM),
             _upkeep: AbortOnDropHandle::new(upkeep),
         }
+    }
+
+    async fn send(
+        &self,
+        batch: &[&Txn],
+        packing: Packing,
+    ) -> Result<(Revision, Vec<Outcome>), StoreError> {
+        let packed = Packed::new(batch, packing);
+        let request = packed.request(&self.scratch_key);
+        let sending = self
+            .members
+            .call(async |link| link.kv.clone().txn(request).await);
+        let response = sending.await?;
+        let outcomes = packed.outcomes(&response);
+        if outcomes.iter().all(|&outcome| outcome == Outcome::Applied) {
+            self.applied_in_a_row.fetch_add(batch.len(), Relaxed);
+        } else {
+            self.applied_in_a_row.store(0, Relaxed);
+        }
+        Ok((wire::revision(response.header()), outcomes))
     }
 
     /// Returns whether the lease still exists.
@@ -74,11 +104,13 @@ impl Etcd {
 
 #[async_trait]
 impl Store for Etcd {
-    /// etcd's default is 128 operations, of which one goes to the scratch key. It would take
-    /// more bytes, but on a slow link all that is in flight must still arrive within a timeout.
+    /// etcd would take more bytes, but on a slow link all that is in flight must still arrive
+    /// within a timeout.
     fn capacity(&self) -> Capacity {
         Capacity {
-            ops: 127,
+            lookups: 128,
+            ops: REQUEST_OPS,
+            width: GROUP_OPS,
             bytes: 256 * 1024,
             in_flight: 4,
         }
@@ -102,11 +134,27 @@ impl Store for Etcd {
 
     async fn write(&self, batch: Vec<Arc<Txn>>) -> Result<Written, StoreError> {
         self.quota.spend(batch.iter().map(|txn| txn.bytes()).sum());
-        let request = wire::writing(&batch, &self.scratch_key);
-        let response = self
-            .members
-            .call(async |link| link.kv.clone().txn(request).await);
-        Ok(wire::written(&response.await?, batch.len()))
+        let batch = Vec::from_iter(batch.iter().map(|txn| &**txn));
+        let packing = match self.applied_in_a_row.load(Relaxed) >= CALM {
+            true => Packing::Joint,
+            false => Packing::Separate,
+        };
+        let (mut revision, outcomes) = self.send(&batch, packing).await?;
+        let at = |revision, outcome| (outcome == Outcome::Applied).then_some(revision);
+        let mut applied = Vec::from_iter(outcomes.iter().map(|&outcome| at(revision, outcome)));
+
+        let held_up = Vec::from_iter(outcomes.iter().positions(|&o| o == Outcome::GroupFailed));
+        if !held_up.is_empty() {
+            let again = Vec::from_iter(held_up.iter().map(|&index| batch[index]));
+            let sent = self.send(&again, Packing::Separate).await;
+            // The other groups have landed, whatever became of these.
+            let outcomes;
+            (revision, outcomes) = sent.map_err(|error| StoreError::Unknown(error.to_string()))?;
+            for (index, outcome) in held_up.into_iter().zip(outcomes) {
+                applied[index] = at(revision, outcome);
+            }
+        }
+        Ok(Written { revision, applied })
     }
 
     fn is_shared(&self) -> bool {
