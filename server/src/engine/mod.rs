@@ -2,8 +2,8 @@
 //! under a compare on what it read, and only then answers.
 
 mod cache;
+mod guesses;
 mod job;
-mod novelty;
 mod queues;
 mod settle;
 
@@ -14,7 +14,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rand::rngs::StdRng;
 
-use self::{cache::Cache, novelty::Novelty, queues::Queues};
+use self::{cache::Cache, guesses::Guesses, queues::Queues};
 use crate::{
     clock::Clock,
     layout::{BadRecord, Keys, Stamp},
@@ -56,6 +56,9 @@ pub struct Observation {
 pub trait Observer: Send + Sync + 'static {
     fn surroundings(&self, name: &Name, stamp: Stamp, lease: Option<&Holding>) -> Surroundings;
 
+    /// Whether it is known to have a timer or a lease.
+    fn is_active(&self, name: &Name) -> bool;
+
     fn observed(&self, name: &Name, observation: Observation);
 
     /// Called once the events are durable.
@@ -73,7 +76,7 @@ pub struct Engine {
     pub batcher: Arc<Batcher>,
     observer: Arc<dyn Observer>,
     random: Mutex<StdRng>,
-    novelty: Mutex<Novelty>,
+    guesses: Mutex<Guesses>,
     working: Mutex<Working>,
 }
 
@@ -100,7 +103,7 @@ impl Engine {
             batcher,
             observer,
             random: Mutex::new(random),
-            novelty: Mutex::default(),
+            guesses: Mutex::default(),
             working: Mutex::default(),
         })
     }
@@ -150,13 +153,14 @@ impl Engine {
                     self.observer.happened(&settled.events);
                     let stored = settled.stored;
                     if stored.known_at() >= newest_noticed {
+                        let idle = settled.summary.is_idle();
                         let observation = Observation {
                             summary: settled.summary,
                             revision: stored.revision,
                             stamp: stored.stamp,
                         };
                         self.observer.observed(&name, observation);
-                        working.cache.put(&name, stored);
+                        working.cache.put(&name, stored, idle);
                     }
                 }
                 Err(error) => self.observer.lost_track(&name, &error),

@@ -1,6 +1,6 @@
 //! Commands waiting for their conversation's next write, and the bounds on them.
 
-use std::collections::{VecDeque, hash_map::Entry};
+use std::{collections::hash_map::Entry, mem};
 
 use foldhash::HashMap;
 
@@ -69,7 +69,7 @@ pub struct Queues {
 
 #[derive(Default)]
 struct Queue {
-    jobs: VecDeque<Job>,
+    jobs: Vec<Job>,
     loads: Loads,
     /// The newest write that a watch reported during this round.
     newest_noticed: Revision,
@@ -87,14 +87,14 @@ impl Queues {
             .admit(&job, CONVERSATION_LIMIT, "the conversation")?;
         queue.loads.add(&job);
         self.loads.add(&job);
-        queue.jobs.push_back(job);
+        queue.jobs.push(job);
         Ok(new)
     }
 
     /// The commands for one write. `None` ends the drive.
     pub fn next_round(&mut self, name: &Name) -> Option<Vec<Job>> {
         let queue = self.queues.get_mut(name)?;
-        let Some(first) = queue.jobs.front() else {
+        let Some(first) = queue.jobs.first() else {
             self.queues.remove(name);
             return None;
         };
@@ -109,7 +109,8 @@ impl Queues {
             });
         let count = fitting.count().max(1);
         queue.newest_noticed = 0;
-        Some(queue.jobs.drain(..count).collect())
+        let later = queue.jobs.split_off(count);
+        Some(mem::replace(&mut queue.jobs, later))
     }
 
     /// Returns the newest write that a watch reported meanwhile.

@@ -1,7 +1,6 @@
 //! One round: read, apply, write, and again if another sidecar wrote first.
 
 use std::{
-    mem,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -14,7 +13,7 @@ use futures::future::BoxFuture;
 use rand::RngCore;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Engine, Error, Surroundings, job::Job};
+use super::{Engine, Error, Surroundings, guesses::Guess, job::Job};
 use crate::{
     layout::{self, BadRecord, Fate, Head, Stamp, Stored},
     rules::{Context, Effects, EventKind, Micros, Name, Refusal, Step, Summary, Vantage},
@@ -42,6 +41,8 @@ struct Round<'a> {
     /// It serves a running turn.
     urgent: bool,
     starts_afresh: bool,
+    /// Other sidecars may be racing for it.
+    contested: bool,
     /// A write has failed, perhaps after it landed.
     write_failed: AtomicBool,
 }
@@ -67,9 +68,10 @@ impl Engine {
             name,
             urgent: jobs.iter().any(|job| !job.brings_work),
             starts_afresh: jobs[0].starts_afresh,
+            contested,
             write_failed: AtomicBool::new(false),
         };
-        let settling = round.run(cached.filter(|_| !contested), jobs);
+        let settling = round.run(cached, jobs);
         timeout_at(deadline, settling).await.unwrap_or_else(|_| {
             let problem = self.batcher.health().problem();
             let slow = || format!("the store took longer than {PATIENCE:?}");
@@ -90,14 +92,24 @@ impl Engine {
 impl Round<'_> {
     async fn run(&self, cached: Option<Box<Stored>>, jobs: &mut [Job]) -> Result<Settled, Error> {
         let (engine, name) = (self.engine, self.name);
-        let (mut stored, mut just_read) = match cached.or_else(|| self.guess()) {
-            Some(stored) => (stored, false),
-            None => (self.load(None).await?, true),
+        let was_cached = cached.is_some();
+        let note = |right| self.guess(was_cached, |guess| guess.note(right));
+        let may_be_new = || !self.urgent && !engine.observer.is_active(name);
+        let guessable = !self.contested && (was_cached || may_be_new());
+        let guessed = guessable && self.guess(was_cached, |guess| guess.is_likely());
+        let mut stored = match cached {
+            Some(cached) if guessed => cached,
+            None if guessed => Box::new(Stored::absent(engine.batcher.revision())),
+            cached => {
+                let expected = cached.as_ref().map_or(0, |cached| cached.revision);
+                let stored = self.load(cached).await?;
+                if guessable {
+                    note(stored.revision == expected);
+                }
+                stored
+            }
         };
-        let mut guessed = stored.revision == 0 && !just_read;
-        if just_read && !self.urgent {
-            engine.novelty.lock().note(stored.revision == 0);
-        }
+        let mut just_read = !guessed;
         loop {
             let (effects, stamp) = self.apply(&mut stored, jobs);
             let summary = stored.state.summary();
@@ -121,8 +133,8 @@ impl Round<'_> {
                 let id = engine.random.lock().next_u64();
                 let (txn, mark) = stored.save(&engine.keys, name, &summary, stamp, id);
                 let (written, in_doubt) = self.write(txn).await?;
-                if mem::take(&mut guessed) {
-                    engine.novelty.lock().note(written.is_some());
+                if !just_read && !in_doubt {
+                    note(written.is_some());
                 }
                 if let Some(revision) = written {
                     stored.revision = revision;
@@ -149,9 +161,12 @@ impl Round<'_> {
         }
     }
 
-    fn guess(&self) -> Option<Box<Stored>> {
-        let likely = !self.urgent && self.engine.novelty.lock().is_likely();
-        likely.then(|| Box::new(Stored::absent(self.engine.batcher.revision())))
+    fn guess<T>(&self, cached: bool, with: impl FnOnce(&mut Guess) -> T) -> T {
+        let guesses = &mut *self.engine.guesses.lock();
+        with(match cached {
+            true => &mut guesses.unchanged[usize::from(self.urgent)],
+            false => &mut guesses.new,
+        })
     }
 
     fn surroundings(&self, stored: &Stored) -> Surroundings {

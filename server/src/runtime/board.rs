@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tokio::sync::Notify;
+use tokio::{sync::Notify, time::Instant};
 
 use super::{
     cluster::Cluster,
@@ -14,7 +14,7 @@ use crate::{
     engine::{Error, Observation, Observer, Surroundings},
     layout::Stamp,
     metrics::Metrics,
-    rules::{EventKind, Holding, Micros, Name},
+    rules::{EventKind, Holding, Micros, Name, micros},
     store::batcher::Batcher,
 };
 
@@ -65,11 +65,13 @@ impl Board {
 
     /// Changes the index, then wakes whoever the change concerns.
     pub(super) fn change<T>(&self, change: impl FnOnce(&mut Index, Moment) -> T) -> T {
-        let now = self.clock.now();
+        let instant = Instant::now();
+        let now = self.clock.time_of(instant);
         let up_since = self.batcher.health().up_since();
         let moment = Moment {
             now,
             store_up_since: up_since.map_or(now, |since| self.clock.time_of(since)),
+            write_delay: micros(self.batcher.write_delay(instant)),
         };
         let (index, alarm) = &mut *self.state.lock();
         let result = change(index, moment);
@@ -113,6 +115,10 @@ impl Observer for Board {
             has_workers: index.offers.has_workers(name.bot(), now),
             has_peers: !index.cluster.peers.is_empty(),
         })
+    }
+
+    fn is_active(&self, name: &Name) -> bool {
+        self.read(|index| index.summary(name).is_some())
     }
 
     fn observed(&self, name: &Name, observation: Observation) {

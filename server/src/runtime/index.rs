@@ -19,6 +19,9 @@ use crate::{
 
 /// How long the sidecar that wrote a timer has it to itself, if it has workers.
 const FIRST_TRY: Micros = 100_000;
+/// A busy store adds the time of this many writes, up to a limit: its lease is on its way.
+const FIRST_TRY_WRITES: u64 = 6;
+const LONGEST_FIRST_TRY: Micros = 1_000_000;
 /// A tick that brings no news is repeated after this long.
 const TICK_RETRY: Micros = 5_000_000;
 
@@ -51,6 +54,13 @@ pub struct Renewal {
 pub struct Moment {
     pub now: Micros,
     pub store_up_since: Micros,
+    pub write_delay: Micros,
+}
+
+impl Moment {
+    fn first_try(self) -> Micros {
+        (FIRST_TRY + FIRST_TRY_WRITES * self.write_delay).min(LONGEST_FIRST_TRY)
+    }
 }
 
 pub struct Index {
@@ -239,7 +249,7 @@ impl Index {
             at: entry.rests_until.max(if own {
                 at
             } else {
-                at.max(entry.seen_at) + FIRST_TRY
+                at.max(entry.seen_at) + moment.first_try()
             }),
             own,
         });

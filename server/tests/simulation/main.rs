@@ -6,6 +6,7 @@ mod actors;
 mod clocks;
 mod faults;
 mod overload;
+mod sharing;
 mod store;
 mod world;
 
