@@ -1,10 +1,8 @@
 //! The Batch stream: many calls to a frame, each answered as it finishes.
 
-use std::{
-    collections::{HashMap, VecDeque},
-    sync::Arc,
-};
+use std::{collections::VecDeque, sync::Arc};
 
+use foldhash::HashMap;
 use futures::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
 use onereply_proto::v1::{self as api, answer::Response, call::Request};
 use prost::Message;
@@ -32,7 +30,7 @@ pub fn serve(calls: Arc<Calls>, requests: Streaming<api::BatchRequest>) -> Respo
             calls: &calls,
             unstarted: VecDeque::new(),
             running: FuturesUnordered::new(),
-            stops: HashMap::new(),
+            stops: HashMap::default(),
             answers: VecDeque::new(),
             unread_bytes: 0,
         };
@@ -67,6 +65,8 @@ impl<'a> Session<'a> {
                 && let Some(call) = self.unstarted.pop_front()
             {
                 self.start(call);
+                // Runs it up to its first wait, so that the next cannot overtake it.
+                self.finish_ready();
             }
             if self.running.is_empty()
                 && self.answers.is_empty()
@@ -81,9 +81,7 @@ impl<'a> Session<'a> {
                 Some(answer) = self.running.next() => {
                     self.finish(answer);
                     // All that one write answered goes into one frame.
-                    while let Some(Some(answer)) = unconstrained(self.running.next()).now_or_never() {
-                        self.finish(answer);
-                    }
+                    self.finish_ready();
                 }
                 () = &mut draining, if ending.is_none() => {
                     ending = Some(Err(Status::unavailable("the sidecar is stopping")));
@@ -157,6 +155,12 @@ impl<'a> Session<'a> {
                 id,
                 response: Some(result.map_or_else(error, wrap)),
             })));
+    }
+
+    fn finish_ready(&mut self) {
+        while let Some(Some(answer)) = unconstrained(self.running.next()).now_or_never() {
+            self.finish(answer);
+        }
     }
 
     fn finish(&mut self, answer: api::Answer) {

@@ -2,17 +2,22 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures::{FutureExt, TryFutureExt, future::ready};
 use onereply_proto::v1 as api;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tonic::{Code, Status};
 
 use super::convert::{self, duration, each, timestamp};
 use crate::{
-    rules::{Ack, Commit, Failure, Release, Token},
+    engine::Error,
+    rules::{Ack, Command, Commit, Failure, Name, Refusal, Release, Token},
     runtime::{Runtime, TurnRequest},
 };
 
 const MAX_WAITING_WORKERS: usize = 50_000;
+
+pub trait Reply<T>: Future<Output = Result<T, Status>> + Send {}
+impl<T, F: Future<Output = Result<T, Status>> + Send> Reply<T> for F {}
 
 pub struct Calls {
     pub runtime: Arc<Runtime>,
@@ -27,16 +32,13 @@ impl Calls {
         })
     }
 
-    pub async fn arrive(&self, request: api::ArriveRequest) -> Result<api::ArriveResponse, Status> {
-        let result = async {
-            let (name, arrive) = convert::arrive(request, self.runtime.limits())?;
-            Ok(api::ArriveResponse::from(
-                self.runtime.call(&name, arrive).await?,
-            ))
-        };
-        self.counted("arrive", result.await, |r| match r.outcome() {
-            api::ArriveOutcome::Accepted => "accepted",
-            _ => "duplicate",
+    pub fn arrive(&self, request: api::ArriveRequest) -> impl Reply<api::ArriveResponse> {
+        let command = convert::arrive(request, self.runtime.limits());
+        self.run("arrive", command, api::ArriveResponse::from, |r| {
+            match r.outcome() {
+                api::ArriveOutcome::Accepted => "accepted",
+                _ => "duplicate",
+            }
         })
     }
 
@@ -94,61 +96,58 @@ impl Calls {
         self.counted("check_version", result.await, |r| status_label(r.status()))
     }
 
-    pub async fn commit(&self, request: api::CommitRequest) -> Result<api::CommitResponse, Status> {
-        let result = async {
-            let token = Token::decode(&request.token)?;
-            let (name, outbox) = (token.name.clone(), each(request.outbox));
-            let committed = self.runtime.call(&name, Commit { token, outbox }).await?;
-            Ok(api::CommitResponse::from(committed))
-        };
-        self.counted("commit", result.await, |r| match r.outcome() {
-            api::CommitOutcome::Committed => "committed",
-            api::CommitOutcome::Stale => "stale",
-            _ => "lost",
+    pub fn commit(&self, request: api::CommitRequest) -> impl Reply<api::CommitResponse> {
+        let outbox = each(request.outbox);
+        let command = for_turn(&request.token, |token| Ok(Commit { token, outbox }));
+        self.run("commit", command, api::CommitResponse::from, |r| {
+            match r.outcome() {
+                api::CommitOutcome::Committed => "committed",
+                api::CommitOutcome::Stale => "stale",
+                _ => "lost",
+            }
         })
     }
 
-    pub async fn ack(&self, request: api::AckRequest) -> Result<api::AckResponse, Status> {
-        let result = async {
-            let token = Token::decode(&request.token)?;
-            let (name, sent_count) = (token.name.clone(), request.sent_count);
-            let status = self.runtime.call(&name, Ack { token, sent_count }).await?;
-            let status = api::TurnStatus::from(status).into();
-            Ok(api::AckResponse { status })
-        };
-        self.counted("ack", result.await, |r| status_label(r.status()))
+    pub fn ack(&self, request: api::AckRequest) -> impl Reply<api::AckResponse> {
+        let sent_count = request.sent_count;
+        let command = for_turn(&request.token, |token| Ok(Ack { token, sent_count }));
+        self.run("ack", command, api::AckResponse::from, |r| {
+            status_label(r.status())
+        })
     }
 
-    pub async fn release(
-        &self,
-        request: api::ReleaseRequest,
-    ) -> Result<api::ReleaseResponse, Status> {
-        let result = async {
-            let release = Release {
-                token: Token::decode(&request.token)?,
-                failure: request
-                    .failure
-                    .map(|f| Failure::new(&f.message, f.permanent)),
+    pub fn release(&self, request: api::ReleaseRequest) -> impl Reply<api::ReleaseResponse> {
+        let failure = request.failure;
+        let command = for_turn(&request.token, |token| {
+            Ok(Release {
+                token,
+                failure: failure.map(|f| Failure::new(&f.message, f.permanent)),
                 retry_after: duration("retry_after", request.retry_after)?,
-            };
-            self.runtime
-                .call(&release.token.name.clone(), release)
-                .await?;
-            Ok(api::ReleaseResponse {})
-        };
-        self.counted("release", result.await, |_| "ok")
+            })
+        });
+        self.run("release", command, |()| api::ReleaseResponse {}, |_| "ok")
     }
 
-    pub async fn control(
+    pub fn control(&self, request: api::ControlRequest) -> impl Reply<api::ControlResponse> {
+        let command = convert::control(request, self.runtime.limits());
+        let respond = |version| api::ControlResponse { version };
+        self.run("control", command, respond, |_| "ok")
+    }
+
+    /// Not `async`, which would keep a copy of the request for as long as the call waits.
+    fn run<C: Command, T>(
         &self,
-        request: api::ControlRequest,
-    ) -> Result<api::ControlResponse, Status> {
-        let result = async {
-            let (name, control) = convert::control(request, self.runtime.limits())?;
-            let version = self.runtime.call(&name, control).await?;
-            Ok(api::ControlResponse { version })
-        };
-        self.counted("control", result.await, |_| "ok")
+        method: &'static str,
+        command: Result<(Name, C), Refusal>,
+        respond: fn(C::Answer) -> T,
+        label: fn(&T) -> &'static str,
+    ) -> impl Reply<T> {
+        let call = command.map(|(name, command)| self.runtime.call(&name, command));
+        let answer = ready(call.map_err(Error::from)).try_flatten();
+        answer.map(move |answer| {
+            let response = answer.map(respond).map_err(Status::from);
+            self.counted(method, response, label)
+        })
     }
 
     fn counted<T>(
@@ -167,6 +166,14 @@ impl Calls {
         self.runtime.metrics.call(method, outcome);
         result
     }
+}
+
+fn for_turn<C>(
+    token: &str,
+    command: impl FnOnce(Token) -> Result<C, Refusal>,
+) -> Result<(Name, C), Refusal> {
+    let token = Token::decode(token)?;
+    Ok((token.name.clone(), command(token)?))
 }
 
 fn status_label(status: api::TurnStatus) -> &'static str {

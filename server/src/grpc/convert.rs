@@ -193,6 +193,13 @@ impl From<Committed> for api::CommitResponse {
     }
 }
 
+impl From<TurnStatus> for api::AckResponse {
+    fn from(status: TurnStatus) -> Self {
+        let status = api::TurnStatus::from(status).into();
+        Self { status }
+    }
+}
+
 pub fn arrive(request: api::ArriveRequest, limits: &Limits) -> Result<(Name, Arrive), Refusal> {
     let name = Name::checked(&request.bot, &request.conversation, limits)?;
     let policy = request.policy.unwrap_or_default();

@@ -14,7 +14,7 @@
 //! A name is `<length>:<bot>/<length>:<conversation>/`. With the lengths, no name is
 //! the start of another, whatever bytes the ids hold.
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
 
 use crate::{
     rules::{Limits, Name},
@@ -23,6 +23,8 @@ use crate::{
 
 /// etcd walks a whole range to return one page of it, so scans go bucket by bucket.
 const BUCKETS: u32 = 256;
+static BUCKET_PATHS: LazyLock<Vec<String>> =
+    LazyLock::new(|| Vec::from_iter((0..BUCKETS).map(|bucket| format!("v1/head/{bucket:02x}/"))));
 
 #[derive(Debug, Clone)]
 pub struct Keys {
@@ -84,11 +86,11 @@ impl Keys {
 
     pub fn head(&self, name: &Name) -> Key {
         let bucket = crc32fast::hash(name.conversation().as_bytes()) % BUCKETS;
-        self.named(&bucket_path(bucket), name)
+        self.named(&BUCKET_PATHS[bucket as usize], name)
     }
 
     pub fn head_buckets(&self) -> impl Iterator<Item = Range<Key>> {
-        (0..BUCKETS).map(|bucket| prefix_range(self.key(&bucket_path(bucket))))
+        BUCKET_PATHS.iter().map(|path| prefix_range(self.key(path)))
     }
 
     pub fn name_of_head(&self, key: &[u8]) -> Option<Name> {
@@ -134,10 +136,6 @@ impl Keys {
             .strip_prefix(&self.prefix)?
             .strip_prefix(path)
     }
-}
-
-fn bucket_path(bucket: u32) -> String {
-    format!("v1/head/{bucket:02x}/")
 }
 
 fn parse_name(text: &str) -> Option<Name> {

@@ -18,6 +18,10 @@ pub use polls::TurnRequest;
 
 use std::{sync::Arc, time::Duration};
 
+use futures::{
+    TryFutureExt,
+    future::{Either, ready},
+};
 use rand::{RngCore, rngs::StdRng};
 use tokio::{sync::SetOnce, task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -92,9 +96,20 @@ impl Runtime {
         self.engine.batcher.store()
     }
 
-    pub async fn call<C: Command>(&self, name: &Name, command: C) -> Result<C::Answer, Error> {
-        self.await_startup().await?;
-        self.engine.submit(name, command)?.await
+    /// Submits the command at once if it can, so that what waits for the answer is small.
+    pub fn call<C: Command>(
+        &self,
+        name: &Name,
+        command: C,
+    ) -> impl Future<Output = Result<C::Answer, Error>> + Send + use<'_, C> {
+        if !self.is_synced() {
+            let name = name.clone();
+            return Either::Left(Box::pin(async move {
+                self.await_startup().await?;
+                self.engine.submit(&name, command)?.await
+            }));
+        }
+        Either::Right(ready(self.engine.submit(name, command)).try_flatten())
     }
 
     /// Ends once the first sync is done, or with why this sidecar cannot serve its store.

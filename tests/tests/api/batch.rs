@@ -1,6 +1,6 @@
 //! The Batch stream, frame by frame.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use answer::Response;
 use call::Request;
@@ -121,9 +121,21 @@ async fn calls_start_in_the_order_sent(store: Store) {
     for _ in 0..500 {
         assert!(matches!(stream.next().await.1, Response::Arrive(_)));
     }
+    let turn = two.turn().await;
     assert_eq!(
-        ids(&two.turn().await),
+        ids(&turn),
         Vec::from_iter((0..500).map(|id| id.to_string()))
+    );
+
+    let seal = Request::CheckVersion(CheckVersionRequest {
+        token: turn.token,
+        seal: true,
+        wait: None,
+    });
+    stream.send([(500, seal), arrive(CHAT, 501)]);
+    let answers = HashMap::from([stream.next().await, stream.next().await]);
+    assert!(
+        matches!(&answers[&500], Response::CheckVersion(c) if c.status() == TurnStatus::Current)
     );
 }
 
