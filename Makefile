@@ -18,7 +18,8 @@ DIST ?= dist
 
 TOOLS := $(TARGET_DIR)/release
 # A directory with gitter.csv and redial.csv. Without them, a trace is generated.
-export BENCH_TRACES_DIR ?= $(abspath ../shared/traces)
+override BENCH_TRACES_DIR := $(abspath $(or $(BENCH_TRACES_DIR),../shared/traces))
+export BENCH_TRACES_DIR
 ROUND ?= long
 SEEDS ?= 0..10000
 
@@ -71,6 +72,8 @@ release-tools:
 
 bench replay faults: export ONEREPLY_BIN := $(RELEASE_BIN)
 bench: export CHECK_HISTORY_BIN := $(TOOLS)/check-history
+# /tmp may be in memory, where fsync is free.
+bench: export TMPDIR := /var/tmp
 
 bench: release-tools ## Print every benchmark table (Linux, about 25 minutes)
 	@$(REQUIRE) redis-server tmux node python3

@@ -12,6 +12,7 @@ import {
   until,
 } from "../../clients/typescript/tests/processes.mjs";
 import { Clock } from "./load/clock.js";
+import { progress } from "./report.js";
 import { SYSTEMS } from "./systems/index.js";
 
 export { Child, until };
@@ -33,7 +34,18 @@ const BACKENDS = {
   async redis(directory, servers) {
     const port = await freePort();
     const durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""];
-    const args = ["--bind", "127.0.0.1", "--port", port, "--dir", directory, ...durable];
+    // At the default `hz` of 10, Redis would wake BullMQ's delayed jobs up to 100 ms late.
+    const args = [
+      "--bind",
+      "127.0.0.1",
+      "--port",
+      port,
+      "--dir",
+      directory,
+      ...durable,
+      "--hz",
+      500,
+    ];
     servers.push(new Child("redis-server", args));
     await servers[0].printed(/Ready to accept connections/);
     return [`127.0.0.1:${port}`];
@@ -118,4 +130,14 @@ export async function resultOf(child) {
 
 export function measure(system, load, options, setup) {
   return withSystem(system, (base) => resultOf(startLoad(load, { ...base, ...options })), setup);
+}
+
+/** Each key's results. The systems take turns, since a shared machine's speed drifts. */
+export async function inTurns(keys, rounds, runOnce) {
+  const results = new Map(keys.map((key) => [key, []]));
+  for (let round = 1; round <= rounds; round++) {
+    progress(`round ${round} of ${rounds}`);
+    for (const key of keys) results.get(key).push(await runOnce(key));
+  }
+  return results;
 }

@@ -38,7 +38,7 @@ export function table(header, rows) {
 export function checkerLines(runs) {
   const checked = [...runs].filter(([, run]) => run.checked);
   return checked
-    .map(([system, run]) => `- Checker, ${SYSTEMS[system].title}: ${run.checked}`)
+    .map(([system, run]) => `- Checker, ${run.title ?? SYSTEMS[system].title}: ${run.checked}`)
     .join("\n");
 }
 

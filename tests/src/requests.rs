@@ -1,11 +1,12 @@
 //! Short ways to write requests.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
 use onereply_proto::v1::{
     ArriveRequest, Content, ControlRequest, Policy, TryAcquireRequest, Turn,
     control_request::Action,
 };
+use rand::distr::{Alphanumeric, SampleString};
 
 pub const fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
@@ -63,4 +64,12 @@ pub fn ids(turn: &Turn) -> Vec<&str> {
         .iter()
         .map(|message| &*message.message_id)
         .collect()
+}
+
+/// For benchmarks, since a store may compress what repeats.
+pub fn random_text(bytes: usize) -> String {
+    static POOL: LazyLock<String> =
+        LazyLock::new(|| Alphanumeric.sample_string(&mut rand::rng(), 4 << 20));
+    let start = rand::random_range(..=POOL.len() - bytes);
+    POOL[start..start + bytes].to_owned()
 }

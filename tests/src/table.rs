@@ -41,3 +41,13 @@ impl std::fmt::Display for Latencies {
         write!(out, "{median:.2} / {}", millis(self.percentile(99)))
     }
 }
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut sorted = Vec::from_iter(values);
+    sorted.sort_by(f64::total_cmp);
+    sorted[sorted.len() / 2]
+}
+
+pub fn verdict(met: bool) -> &'static str {
+    if met { "met" } else { "missed" }
+}

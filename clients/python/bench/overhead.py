@@ -85,11 +85,11 @@ async def measure(address: str, turns: int) -> None:
                     times[name].append(await asyncio.wait_for(way(uuid.uuid4().hex), 30) * 1000)
 
     base = statistics.median(times["by hand"][WARM_UP:])
-    print(f"{turns} turns each; goal: under {GOAL_MS:g} ms added")
-    print(f"{'':8}{'p50 ms':>9}{'p99 ms':>9}{'added ms':>10}")
+    print(f"\n| Python, {turns} turns | p50 ms | p99 ms | added ms (goal: under {GOAL_MS:g}) |")
+    print("|---|---|---|---|")
     for name, samples in times.items():
         cuts = statistics.quantiles(samples[WARM_UP:], n=100, method="inclusive")
-        print(f"{name:8}{cuts[49]:9.2f}{cuts[98]:9.2f}{cuts[49] - base:+10.2f}")
+        print(f"| {name} | {cuts[49]:.2f} | {cuts[98]:.2f} | {cuts[49] - base:+.2f} |")
 
 
 if __name__ == "__main__":

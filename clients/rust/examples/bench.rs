@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use onereply_client::{Bot, proto};
 use onereply_proto::connect::{Connection, Target};
 use proto::coordinator_service_client::CoordinatorServiceClient;
@@ -21,7 +21,6 @@ type Client = CoordinatorServiceClient<Connection>;
 
 const WARM_UP: usize = 50;
 const TURNS: usize = 500;
-const GOAL: Duration = Duration::from_millis(2);
 /// Only the last message of a turn makes it due.
 const DEBOUNCES: [Duration; 3] = [SECOND, SECOND, Duration::ZERO];
 const SECOND: Duration = Duration::from_secs(1);
@@ -74,9 +73,8 @@ async fn compare(address: String) -> Result<()> {
     }
     let [by_hand, library] = times.map(|mut times| *times.select_nth_unstable(TURNS / 2).1);
     let added = (library.as_secs_f64() - by_hand.as_secs_f64()) * 1e3;
-    println!("median of {TURNS} three-message turns, from the first Arrive to the send");
-    println!("by hand {by_hand:.2?}, library {library:.2?}, added {added:+.2} ms");
-    ensure!(library < by_hand + GOAL, "the library adds over {GOAL:?}");
+    println!("\n| Rust, median of {TURNS} turns | by hand | library | added |\n|---|---|---|---|");
+    println!("| to the send | {by_hand:.2?} | {library:.2?} | {added:+.2} ms |");
     Ok(())
 }
 

@@ -59,7 +59,7 @@ client.close();
 const at = (way, share) => times.get(way).sort((a, b) => a - b)[Math.floor(TURNS * share)];
 const row = (name, value) => `| ${name} | ${value(0.5).toFixed(2)} | ${value(0.99).toFixed(2)} |`;
 const added = (share) => at(throughLibrary, share) - at(byHand, share);
-console.log("| TypeScript, one turn | p50 ms | p99 ms |\n|---|---|---|");
+console.log("\n| TypeScript, one turn | p50 ms | p99 ms |\n|---|---|---|");
 console.log(row("unary calls by hand", (share) => at(byHand, share)));
 console.log(row("through the library", (share) => at(throughLibrary, share)));
 console.log(row(`added (goal: under ${GOAL_MS})`, added));

@@ -3,7 +3,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "../processes.js";
 import { open } from "../systems/index.js";
-import { answeredBy, MESSAGE, replyTo } from "./reply.js";
+import { message } from "./message.js";
+import { answeredBy, replyTo } from "./reply.js";
 
 const INTERRUPT_AFTER_MS = 15;
 
@@ -25,12 +26,13 @@ export async function run(options) {
   const results = [];
   for (let index = 0; index < samples; index++) {
     trial = { replies: [] };
-    await system.arrive(`c${index}`, 0, MESSAGE);
+    const began = performance.now();
+    await system.arrive(`c${index}`, 0, message());
+    const acknowledge = performance.now() - began;
     await until("the handler", () => trial.generating);
     await sleep(INTERRUPT_AFTER_MS);
     const start = performance.now();
-    await system.arrive(`c${index}`, 1, MESSAGE);
-    const acknowledge = performance.now() - start;
+    await system.arrive(`c${index}`, 1, message());
     await until("the second message's reply", () => trial.replies.flat().includes(1));
     results.push({
       acknowledge,

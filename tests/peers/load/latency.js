@@ -3,7 +3,8 @@
 import { until } from "../processes.js";
 import { open } from "../systems/index.js";
 import { Clock } from "./clock.js";
-import { MESSAGE, replyTo } from "./reply.js";
+import { message } from "./message.js";
+import { replyTo } from "./reply.js";
 
 const GAP_MS = 20;
 /** Unmeasured turns, run back to back, so that the JIT has seen what a long-lived bot's has. */
@@ -23,7 +24,7 @@ export async function run(options) {
   const system = await open({ ...options, generate, send: () => unanswered-- });
   const say = (conversation) => {
     unanswered++;
-    return system.arrive(conversation, 0, MESSAGE);
+    return system.arrive(conversation, 0, message());
   };
   const allAnswered = () => until("every reply", () => unanswered <= 0);
 

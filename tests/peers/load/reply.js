@@ -1,7 +1,5 @@
 // A reply's text names the messages that it answers, so that a send can be judged by itself.
 
-export const MESSAGE = "m".repeat(100);
-
 export function replyTo(ids) {
   return ids.join(",");
 }

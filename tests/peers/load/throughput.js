@@ -2,7 +2,8 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { open } from "../systems/index.js";
-import { answeredBy, MESSAGE, replyTo } from "./reply.js";
+import { message } from "./message.js";
+import { answeredBy, replyTo } from "./reply.js";
 
 const IDS = [0, 1, 2];
 const SWEEP_MS = 250;
@@ -31,7 +32,7 @@ export async function run(options) {
       const turn = { unanswered: 2 ** IDS.length - 1, waited: -Infinity, moveOn: undefined };
       const answered = new Promise((resolve) => (turn.moveOn = resolve));
       waiting.set(conversation, turn);
-      for (const id of IDS) await system.arrive(conversation, id, MESSAGE);
+      for (const id of IDS) await system.arrive(conversation, id, message());
       turn.waited = 0;
       await answered;
     }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { open } from "../systems/index.js";
 import { Clock } from "./clock.js";
 import { LineFile } from "./line-file.js";
+import { message } from "./message.js";
 import { answeredBy, replyTo } from "./reply.js";
 
 export async function run(options) {
@@ -33,7 +34,7 @@ export async function run(options) {
   await new Promise((resolve) => {
     process.on("message", async ({ stop, conversation, id, bytes }) => {
       if (stop) return resolve();
-      await system.arrive(conversation, id, "m".repeat(bytes));
+      await system.arrive(conversation, id, message(bytes));
       process.send({ acknowledged: id });
     });
     process.send({ ready: true });

@@ -1,17 +1,20 @@
-import { measure } from "../processes.js";
-import { atMost, checkerLines, percentile, progress, spread, table } from "../report.js";
+import { inTurns, measure } from "../processes.js";
+import { atMost, checkerLines, percentile, spread, table } from "../report.js";
 import { COMPARED, OURS, PEERS, SYSTEMS } from "../systems/index.js";
 
 const TARGETS = { etcd: { acknowledge: 2, late: 1.5 }, embedded: { acknowledge: 1, late: 1 } };
 
-export const FULL = { warmUp: 2000, duration: 15_000 };
-export const QUICK = { warmUp: 20, duration: 300 };
+export const FULL = { warmUp: 2000, duration: 10_000, rounds: 3 };
+export const QUICK = { warmUp: 20, duration: 300, rounds: 1 };
 
 export async function run(plan) {
+  const options = { ...plan, debounce: 50, concurrency: 64 };
+  const rounds = await inTurns(COMPARED, plan.rounds, (each) => measure(each, "latency", options));
   const runs = new Map();
-  for (const system of COMPARED) {
-    progress(SYSTEMS[system].title);
-    runs.set(system, await measure(system, "latency", { ...plan, debounce: 50, concurrency: 64 }));
+  for (const [system, results] of rounds) {
+    const pooled = (name) => results.flatMap(({ result }) => result[name]);
+    const result = { acknowledge: pooled("acknowledge"), late: pooled("late") };
+    runs.set(system, { ...results[0], result });
   }
 
   function ratio(system, name, at) {

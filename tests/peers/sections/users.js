@@ -87,8 +87,9 @@ export async function run(plan) {
   }
   for (const kill of [false, true]) {
     progress(kill ? "replaying with a worker killed" : "replaying");
-    const runs = await Promise.all(traces.map((trace) => replayEverywhere(trace, plan, kill)));
-    blocks.push(...traces.flatMap((trace, index) => describe(trace, runs[index], kill)));
+    for (const trace of traces) {
+      blocks.push(...describe(trace, await replayEverywhere(trace, plan, kill), kill));
+    }
   }
   return blocks;
 }

@@ -4,6 +4,7 @@ import { Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
 
 export async function open({ address, debounce, concurrency, generate, send }) {
+  // `enableAutoPipelining` would cost it a third of its rate.
   const redis = new Redis(address, { maxRetriesPerRequest: null });
   const queue = new Queue("turns", { connection: redis });
 
@@ -22,6 +23,8 @@ export async function open({ address, debounce, concurrency, generate, send }) {
     // The defaults of 30 s would leave a dead worker's jobs waiting far longer than onereply does.
     lockDuration: 5000,
     stalledInterval: 1000,
+    // As many tries as onereply gives a turn. By default a second stall fails the job.
+    maxStalledCount: 11,
   });
   await Promise.all([queue.waitUntilReady(), worker.waitUntilReady()]);
 

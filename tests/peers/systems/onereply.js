@@ -1,8 +1,7 @@
 // The TypeScript client with its outbox, recording a history for the checker if given a file.
 
 import { Bot } from "onereply";
-import { Clock } from "../load/clock.js";
-import { LineFile } from "../load/line-file.js";
+import { History } from "../load/history.js";
 
 export async function open(options) {
   const { address, arriveAt, debounce, concurrency, generate, send } = options;
@@ -12,12 +11,13 @@ export async function open(options) {
 
   bot.reply(async (turn) => {
     const start = history?.now();
+    const generation = new Generation(turn);
     let text;
     try {
       // The checker tells replies apart by their text.
-      return (text = `${await generate(new Generation(turn))} ${turn.fence}`);
+      return (text = `${await generate(generation)} ${turn.fence}`);
     } finally {
-      history?.reply(start, turn, text);
+      history?.reply(start, turn, generation, text);
     }
   });
   bot.send((part) => {
@@ -36,7 +36,7 @@ export async function open(options) {
     },
     async close() {
       await Promise.all([bot.close(), webhook.close(), running]);
-      history?.file.flush();
+      history?.close();
     },
   };
 }
@@ -51,51 +51,5 @@ class Generation {
 
   get signal() {
     return this.turn.signal;
-  }
-}
-
-/** The checker's JSON lines, by template: every value is the benchmark's own plain ASCII. */
-class History {
-  constructor({ history, epoch, mayBeKilled }) {
-    this.file = new LineFile(history, mayBeKilled);
-    this.clock = new Clock(epoch);
-    this.mayBeKilled = mayBeKilled;
-  }
-
-  now() {
-    return Math.floor(this.clock.now() * 1000);
-  }
-
-  #write(op, conversation, start, fields) {
-    const span = `"start":${start},"end":${this.now()}`;
-    this.file.write(`{"op":"${op}","conversation":"${conversation}",${span},${fields}}`);
-  }
-
-  /** A process that dies during the call cannot say afterwards that it made one. */
-  arriving(conversation, id) {
-    const start = this.now();
-    if (this.mayBeKilled) {
-      this.#write("arrive", conversation, start, `"id":"${id}","outcome":"unknown"`);
-    }
-    return start;
-  }
-
-  arrived(start, conversation, id, { accepted, version }) {
-    const outcome = accepted ? "accepted" : "duplicate";
-    const fields = `"id":"${id}","outcome":"${outcome}","version":${version}`;
-    this.#write("arrive", conversation, start, fields);
-  }
-
-  reply(start, { conversation, fence, key, sealed, messages }, text) {
-    const turn = `"fence":${fence},"key":"${key}","sealed":${sealed}`;
-    const ids = messages.map(({ id }) => `["${id}",0]`);
-    const parts = text === undefined ? "" : `,"parts":["${text}"]`;
-    this.#write("reply", conversation, start, `${turn},"messages":[${ids}]${parts}`);
-  }
-
-  send({ conversation, index, text, idempotencyKey, maybeSent }) {
-    const delivery = `"idempotency_key":"${idempotencyKey}","maybe_sent":${maybeSent}`;
-    const fields = `"index":${index},"content":"${text}",${delivery}`;
-    this.#write("send", conversation, this.now(), fields);
   }
 }

@@ -14,25 +14,26 @@ use futures::{StreamExt, stream};
 use onereply_proto::v1::{ArriveRequest, Policy};
 use onereply_tests::{
     caller::{Recorder, Transport},
-    harness::{Cluster, Store, command, eventually, onereply_bin},
+    harness::{Cluster, Store, command, eventually, onereply_bin, peak_rss},
     load::{Load, Routes, Routing, Until, persist},
-    requests::{message, ms, wire},
+    requests::{debounce, message, ms, wire},
     row,
     table::{Latencies, heading, megabytes},
 };
 use terminal::Terminal;
 
 const DAY: Duration = Duration::from_secs(86_400);
+/// Each round has a conversation of its own for ID.
 const COMMANDS: [&str; 11] = [
     "ls",
     "ls --sort conversation --descending",
     "ls --filter chat-77",
     "ls --limit 1000000 --json",
-    "show chat-1",
-    "pause chat-1",
-    "resume chat-1",
-    "flush chat-1",
-    "discard chat-1 --through-version 0",
+    "show ID",
+    "pause ID",
+    "resume ID",
+    "flush ID",
+    "discard ID",
     "dead",
     "doctor",
 ];
@@ -65,7 +66,7 @@ async fn main() {
     let bench = Bench { options, cluster };
 
     bench.fill(0..few).await;
-    let with_few = COMMANDS.map(|args| bench.time_command(args));
+    let with_few = bench.time_commands().await;
     bench.fill(few..many).await;
     let title = format!(
         "The dashboard: {many} active conversations, {} store",
@@ -79,12 +80,9 @@ async fn main() {
         "Commands, from start to exit (median / slowest)",
         &format!("command | {few} conversations | {many} conversations"),
     );
-    for (args, with_few) in COMMANDS.iter().zip(with_few) {
-        row!(
-            "`{args}` | {} | {}",
-            spread(&with_few),
-            spread(&bench.time_command(args))
-        );
+    let with_many = bench.time_commands().await;
+    for ((args, few), many) in COMMANDS.iter().zip(with_few).zip(with_many) {
+        row!("`{args}` | {} | {}", spread(&few), spread(&many));
     }
 }
 
@@ -123,14 +121,28 @@ impl Bench {
         eventually("every conversation to be listed", listed).await;
     }
 
+    async fn time_commands(&self) -> [Latencies; COMMANDS.len()] {
+        let caller = Recorder::default().caller(self.cluster.sidecar(0), Transport::Unary);
+        let id = format!("{:x}", rand::random::<u64>());
+        for round in 0..self.options.rounds {
+            let request = ArriveRequest {
+                policy: debounce(DAY),
+                ..message(&format!("spare-{round}"), &id)
+            };
+            caller.arrive(request).await.unwrap();
+        }
+        COMMANDS.map(|args| self.time_command(args))
+    }
+
     fn time_command(&self, args: &str) -> Latencies {
-        let once = |_| {
+        let once = |round| {
+            let args = args.replace("ID", &format!("spare-{round}"));
             let mut onereply = command(onereply_bin());
             onereply.args(args.split(' ')).stdout(Stdio::null());
             onereply.env("ONEREPLY_ADDR", self.cluster.sidecar(0).address());
             let start = Instant::now();
             let output = onereply.output().unwrap();
-            // `doctor` rightly exits with 1 when it finds the flushed conversation unattended.
+            // `doctor` rightly exits with 1 when it finds a bot without workers.
             let diagnosed = args == "doctor" && output.stderr.is_empty();
             assert!(output.status.success() || diagnosed, "{args}: {output:?}");
             start.elapsed()
@@ -185,14 +197,8 @@ impl Bench {
             "key press to rows on screen, to the far end (median / slowest) | {}",
             spread(&jump)
         );
-        let status =
-            fs::read_to_string(format!("/proc/{}/status", top.pid().as_raw_nonzero())).unwrap();
-        let peak = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:"))
-            .unwrap();
-        let kibibytes: u64 = peak.replace("kB", "").trim().parse().unwrap();
-        row!("peak RSS of `top` | {}", megabytes(kibibytes * 1024));
+        let peak = peak_rss(top.pid().as_raw_nonzero().get().cast_unsigned());
+        row!("peak RSS of `top` | {}", megabytes(peak));
     }
 
     async fn cost(&self) {

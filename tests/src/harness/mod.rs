@@ -13,7 +13,7 @@ pub use cluster::{Cluster, Store};
 pub use etcd::{Etcd, EtcdOptions, Member};
 pub use http::{Metrics, http_get};
 pub use port::Port;
-pub use process::{Process, command, onereply_bin, repo_root};
+pub use process::{Process, command, onereply_bin, peak_rss, repo_root};
 pub use proxy::{Link, Proxy};
 pub use sidecar::Sidecar;
 pub use wait::{PATIENCE, eventually, eventually_within, in_time};

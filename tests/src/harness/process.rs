@@ -142,16 +142,12 @@ impl Process {
 
     /// Resident memory in bytes.
     pub fn rss(&self) -> u64 {
+        if cfg!(target_os = "linux") {
+            return memory(self.pid(), "VmRSS:");
+        }
         let pid = self.pid().to_string();
-        let kibibytes = if cfg!(target_os = "linux") {
-            let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-            let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-            line.expect("a live process").replace("kB", "")
-        } else {
-            let ps = Command::new("ps").args(["-o", "rss=", "-p", &pid]).output();
-            String::from_utf8(ps.unwrap().stdout).unwrap()
-        };
-        kibibytes.trim().parse::<u64>().unwrap() * 1024
+        let ps = Command::new("ps").args(["-o", "rss=", "-p", &pid]).output();
+        kibibytes(&String::from_utf8(ps.unwrap().stdout).unwrap())
     }
 }
 
@@ -165,4 +161,19 @@ impl Drop for Process {
             eprintln!("--- {:?} last said:\n{tail}", self.command.get_program());
         }
     }
+}
+
+/// The most bytes that a process has had resident. Linux only.
+pub fn peak_rss(pid: u32) -> u64 {
+    memory(pid, "VmHWM:")
+}
+
+fn memory(pid: u32, label: &str) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(label));
+    kibibytes(&line.expect("a live process").replace("kB", ""))
+}
+
+fn kibibytes(text: &str) -> u64 {
+    text.trim().parse::<u64>().unwrap() * 1024
 }

@@ -23,7 +23,7 @@ use crate::{
     caller::{Recorder, Transport},
     harness::{Cluster, PATIENCE, in_time},
     hooks::{self, Journal},
-    requests::{debounce, message, ms, text},
+    requests::{debounce, message, ms, random_text, text},
     table::Latencies,
 };
 
@@ -50,7 +50,11 @@ pub enum Conversations {
 #[derive(Debug, Clone)]
 pub struct Load {
     pub via: Via,
+    /// By default a new one, whose conversations are new too.
+    pub bot: Option<&'static str>,
     pub routing: Routing,
+    /// By default as for the users.
+    pub worker_routing: Option<Routing>,
     pub users: usize,
     pub workers: usize,
     pub conversations: Conversations,
@@ -64,7 +68,9 @@ impl Default for Load {
     fn default() -> Self {
         Self {
             via: Via::Raw(Transport::Batch),
+            bot: None,
             routing: Routing::Sticky,
+            worker_routing: None,
             users: 1024,
             workers: 512,
             conversations: Conversations::NewForEachBurst,
@@ -97,8 +103,8 @@ impl Outcome {
 struct Replies(Vec<Notify>);
 
 impl Replies {
-    fn id(user: usize, burst: usize, remaining: usize) -> String {
-        format!("{user}.{burst}.{remaining}")
+    fn id(user: usize, nonce: u32, burst: usize, remaining: usize) -> String {
+        format!("{user}.{:x}.{remaining}", nonce as usize ^ burst)
     }
 
     fn answered<'a>(&self, ids: impl IntoIterator<Item = &'a str>) {
@@ -117,6 +123,8 @@ enum Entrance {
 struct Run {
     load: Load,
     bot: String,
+    /// Keeps its message ids apart from an earlier run's.
+    nonce: u32,
     entrance: Entrance,
     replies: Arc<Replies>,
     bursts: AtomicUsize,
@@ -124,23 +132,25 @@ struct Run {
 }
 
 impl Load {
-    /// Panics if a promise is broken. Each run is a bot of its own.
+    /// Panics if a promise is broken.
     pub async fn run(&self, cluster: &Cluster) -> Outcome {
         let (recorder, stop) = (Recorder::default(), CancellationToken::new());
-        let bot = format!("load-{:08x}", rand::random::<u32>());
+        let nonce = rand::random();
+        let bot = self.bot.map_or(format!("load-{nonce:08x}"), String::from);
         let replies = Arc::new(Replies((0..self.users).map(|_| Notify::new()).collect()));
         let woken = replies.clone();
         let mut tasks = JoinSet::new();
         let entrance = match self.via {
             Via::Raw(transport) => {
                 let routes =
-                    |tasks| Routes::new(cluster, &recorder, transport, self.routing, tasks);
+                    |routing, tasks| Routes::new(cluster, &recorder, transport, routing, tasks);
                 let workers = Workers {
                     bot: bot.clone(),
                     count: self.workers,
                     ..Workers::default()
                 };
-                let crew = workers.start_with(routes(self.workers), move |turn| {
+                let routing = self.worker_routing.unwrap_or(self.routing);
+                let crew = workers.start_with(routes(routing, self.workers), move |turn| {
                     woken.answered(crate::requests::ids(turn))
                 });
                 crew.all_waiting(cluster).await;
@@ -149,7 +159,7 @@ impl Load {
                     stop.cancelled().await;
                     crew.stop().await;
                 });
-                Entrance::Raw(routes(self.users))
+                Entrance::Raw(routes(self.routing, self.users))
             }
             Via::Library => {
                 let journal = Journal::into_history(&recorder, &bot);
@@ -172,6 +182,7 @@ impl Load {
         let run = Arc::new(Run {
             load,
             bot,
+            nonce,
             entrance,
             replies,
             bursts,
@@ -179,9 +190,9 @@ impl Load {
         });
         let users = JoinSet::from_iter((0..self.users).map(|user| run.clone().user(user)));
         let (arrive, reply): (Vec<_>, Vec<_>) = users.join_all().await.into_iter().unzip();
+        let elapsed = start.elapsed();
         stop.cancel();
         tasks.join_all().await;
-        let elapsed = start.elapsed();
         let report = recorder.history().check(&Settings::default());
         report.assert_ok();
         let (arrive, reply) = (Latencies(arrive.concat()), Latencies(reply.concat()));
@@ -208,8 +219,12 @@ impl Run {
             let mut sent = Instant::now();
             for remaining in (0..self.load.burst).rev() {
                 sent = Instant::now();
-                self.arrive(user, &conversation, &Replies::id(user, burst, remaining))
-                    .await;
+                self.arrive(
+                    user,
+                    &conversation,
+                    &Replies::id(user, self.nonce, burst, remaining),
+                )
+                .await;
                 arrivals.push(sent.elapsed());
             }
             in_time("a reply", self.replies.0[user].notified()).await;
@@ -228,7 +243,7 @@ impl Run {
     }
 
     async fn arrive(&self, user: usize, conversation: &str, id: &str) {
-        let body = || "x".repeat(self.load.message_bytes);
+        let body = || random_text(self.load.message_bytes);
         match &self.entrance {
             Entrance::Raw(routes) => {
                 let request = || ArriveRequest {

@@ -34,7 +34,7 @@ fn the_replay_checks_both_stores() {
 fn the_benchmark_fills_every_table() {
     let rows = run(
         env!("CARGO_BIN_EXE_bench"),
-        &["--seconds=0.1", "--scale=0.001"],
+        &["--seconds=0.1", "--scale=0.001", "--rounds=1"],
     );
     assert!(
         rows.len() > 40 && !rows.concat().contains("NaN"),

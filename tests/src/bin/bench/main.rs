@@ -24,6 +24,9 @@ struct Effort {
     /// How long each load runs
     #[arg(long, default_value_t = 2.5)]
     seconds: f64,
+    /// How often loads that are compared take turns
+    #[arg(long, default_value_t = 5)]
+    rounds: usize,
     /// Multiplies the numbers of users, workers and conversations
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
@@ -77,4 +80,5 @@ async fn main() {
             Section::Width => width::all(effort).await,
         }
     }
+    println!("\nThe checker passed on every load that took turns.");
 }

@@ -7,11 +7,11 @@ use onereply_checker::Settings;
 use onereply_proto::v1::{ArriveRequest, FlushAction, control_request::Action};
 use onereply_tests::{
     caller::{Caller, Recorder, Transport},
-    harness::{Cluster, PATIENCE, Store, eventually},
+    harness::{Cluster, PATIENCE, Store, eventually, peak_rss},
     load::{Load, Until, persist},
-    requests::{acquire, control, message, text},
+    requests::{acquire, control, message, random_text, text},
     row,
-    table::{Latencies, heading, megabytes, millis},
+    table::{Latencies, heading, median, megabytes, millis, verdict},
 };
 
 use crate::Effort;
@@ -20,38 +20,53 @@ pub async fn idle(effort: Effort) {
     let (rounds, each) = (10, effort.count(100_000));
     heading(
         &format!("{} idle conversations, each answered once", rounds * each),
-        "store | turns/s when empty | turns/s when filled | ratio | ready after a restart | memory then | database file",
+        "store | turns/s when empty | turns/s when filled | ratio | turns/s of returning users | ready after a restart | memory then | database file | 0.8 and 1 s",
     );
     for store in Store::BOTH {
         let mut cluster = Cluster::sized(store, 1, &[]).await;
-        let empty = effort.load(2048).run(&cluster).await.per_second();
         let fill = Load {
             burst: 1,
             debounce: Duration::ZERO,
             until: Until::Bursts(each),
             ..effort.load(4096)
         };
-        for _ in 0..rounds {
-            fill.run(&cluster).await;
+        let returning = Some("returning");
+        for bot in (0..rounds).map(|round| returning.filter(|_| round == 0)) {
+            Load { bot, ..fill }.run(&cluster).await;
         }
         let sidecar = &mut cluster.sidecars[0];
         sidecar.process.terminate();
         sidecar.process.exited().await;
         let start = Instant::now();
         sidecar.restart().await;
-        let (ready, rss) = (millis(start.elapsed()), megabytes(sidecar.process.rss()));
-        let filled = effort.load(2048).run(&cluster).await.per_second();
+        let (ready, rss) = (start.elapsed(), megabytes(sidecar.process.rss()));
         let file = megabytes(cluster.file_size().await);
+
+        let mut rates = [Vec::new(), Vec::new(), Vec::new()];
+        for _ in 0..effort.rounds {
+            let empty = Cluster::sized(store, 1, &[]).await;
+            let runs = [(&empty, None), (&cluster, None), (&cluster, returning)];
+            for ((cluster, bot), rates) in runs.into_iter().zip(&mut rates) {
+                let load = Load {
+                    bot,
+                    ..effort.load(2048)
+                };
+                rates.push(load.run(cluster).await.per_second());
+            }
+        }
+        let [empty, filled, returned] = rates.map(median);
+        let ratio = filled / empty;
         row!(
-            "{store} | {empty:.0} | {filled:.0} | {:.2} | {ready} | {rss} | {file}",
-            filled / empty
+            "{store} | {empty:.0} | {filled:.0} | {ratio:.2} | {returned:.0} | {} | {rss} | {file} | {}",
+            millis(ready),
+            verdict(ratio >= 0.8 && ready < Duration::from_secs(1))
         );
     }
 }
 
 async fn arrive(caller: &Caller, conversation: &str, id: usize) -> Duration {
     let request = || ArriveRequest {
-        content: Some(text("x".repeat(100))),
+        content: Some(text(random_text(100))),
         ..message(conversation, &id.to_string())
     };
     let start = Instant::now();
@@ -63,7 +78,7 @@ pub async fn active(effort: Effort) {
     let count = effort.count(100_000);
     heading(
         &format!("{count} conversations with a pending message"),
-        "store | memory | ready after a restart | memory then",
+        "store | peak memory | ready after a restart | peak memory then | 150 MB",
     );
     for store in Store::BOTH {
         let mut cluster = Cluster::sized(store, 1, &["--debounce=1h"]).await;
@@ -80,12 +95,18 @@ pub async fn active(effort: Effort) {
                     .filter(|backlog| *backlog == count as u64)
             };
             eventually("every conversation to be listed", all).await;
-            megabytes(cluster.sidecar(0).process.rss())
+            peak_rss(cluster.sidecar(0).process.pid())
         };
         let (filled, start) = (rss(&cluster).await, Instant::now());
         cluster.restart_sidecars().await;
         let ready = millis(start.elapsed());
-        row!("{store} | {filled} | {ready} | {}", rss(&cluster).await);
+        let restarted = rss(&cluster).await;
+        row!(
+            "{store} | {} | {ready} | {} | {}",
+            megabytes(filled),
+            megabytes(restarted),
+            verdict(filled.max(restarted) < 150_000_000)
+        );
     }
 }
 
@@ -133,10 +154,8 @@ pub async fn backlog(effort: Effort) {
         recorder.history().check(&Settings::default()).assert_ok();
         let [empty, pending, remembered] = &times;
         let against = |large: &Latencies| {
-            format!(
-                "{large} ({:.2}x)",
-                large.percentile(50).div_duration_f64(empty.percentile(50))
-            )
+            let ratio = large.percentile(50).div_duration_f64(empty.percentile(50));
+            format!("{large} ({ratio:.2}x; 2x {})", verdict(ratio <= 2.0))
         };
         row!(
             "{store} | {empty} | {} | {}",

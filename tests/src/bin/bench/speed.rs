@@ -10,7 +10,7 @@ use onereply_tests::{
     load::{Load, Routing, Via},
     requests::{acquire, message, ms},
     row,
-    table::{Latencies, heading, megabytes},
+    table::{Latencies, heading, median, megabytes, verdict},
 };
 use tokio::time::sleep;
 
@@ -54,36 +54,49 @@ pub async fn throughput(effort: Effort) {
 
 pub async fn sidecars(effort: Effort) {
     heading(
-        "Sidecars and etcd members, over the Batch stream",
-        "etcd members | sidecars | calls | turns/s | against one and one | writes that conflict",
+        &format!(
+            "Sidecars and etcd members, as the median of {}",
+            effort.rounds
+        ),
+        "etcd members | sidecars | messages | workers | turns/s | against one and one | writes that conflict | 80% and 5%",
     );
-    let mut baseline = None;
     let (sticky, random) = (Routing::Sticky, Routing::Random);
-    for (members, sidecars, routing) in [
-        (1, 1, sticky),
-        (1, 3, sticky),
-        (1, 3, random),
-        (3, 1, sticky),
-        (3, 3, sticky),
-    ] {
-        let cluster = Cluster::on(Etcd::start(members).await, sidecars, &[]).await;
-        let run = Load {
-            routing,
-            ..effort.load(2048)
+    let setups = [
+        (1, 1, sticky, sticky),
+        (1, 3, sticky, sticky),
+        (1, 3, random, sticky),
+        (1, 3, random, random),
+        (3, 1, sticky, sticky),
+        (3, 3, sticky, sticky),
+    ];
+    let mut runs = setups.map(|_| Vec::new());
+    for _ in 0..effort.rounds {
+        for ((members, sidecars, routing, workers), runs) in setups.into_iter().zip(&mut runs) {
+            let cluster = Cluster::on(Etcd::start(members).await, sidecars, &[]).await;
+            let load = Load {
+                routing,
+                worker_routing: Some(workers),
+                ..effort.load(2048)
+            };
+            let rate = load.run(&cluster).await.per_second();
+            runs.push((rate, conflicts(&cluster).await));
         }
-        .run(&cluster)
-        .await;
-        let share = run.per_second() / *baseline.get_or_insert(run.per_second()) * 100.0;
+    }
+    let mut baseline = None;
+    for ((members, sidecars, routing, workers), runs) in setups.into_iter().zip(runs) {
+        let rate = median(runs.iter().map(|run| run.0));
+        let conflicts = median(runs.iter().map(|run| run.1));
+        let share = (rate / *baseline.get_or_insert(rate) * 100.0).floor();
+        let met = ((members, sidecars) == (1, 3)).then_some(share >= 80.0 && conflicts < 5.0);
         row!(
-            "{members} | {sidecars} | {routing:?} | {:.0} | {share:.0}% | {}",
-            run.per_second(),
-            conflicts(&cluster).await
+            "{members} | {sidecars} | {routing:?} | {workers:?} | {rate:.0} | {share}% | {conflicts:.1}% | {}",
+            met.map_or("", verdict)
         );
     }
 }
 
-/// The share of all writes so far that lost their compare.
-pub async fn conflicts(cluster: &Cluster) -> String {
+/// The percentage of all writes so far that lost their compare.
+pub async fn conflicts(cluster: &Cluster) -> f64 {
     let (mut applied, mut conflicts) = (0.0, 0.0);
     for sidecar in &cluster.sidecars {
         let metrics = sidecar.metrics().await;
@@ -96,7 +109,7 @@ pub async fn conflicts(cluster: &Cluster) -> String {
         conflicts += writes("conflict").unwrap_or(0.0);
     }
     assert!(applied > 0.0, "the metrics show no writes");
-    format!("{:.1}%", conflicts / (applied + conflicts) * 100.0)
+    conflicts / (applied + conflicts) * 100.0
 }
 
 pub async fn cancel(effort: Effort) {

@@ -10,10 +10,6 @@ use onereply_tests::{
 use crate::{Effort, speed::conflicts};
 
 pub async fn all(effort: Effort) {
-    let effort = Effort {
-        seconds: effort.seconds / 2.0,
-        ..effort
-    };
     waiting_workers(effort).await;
     hot_conversation(effort).await;
     message_sizes(effort).await;
@@ -60,7 +56,7 @@ async fn hot_conversation(effort: Effort) {
         let run = load.run(&cluster).await;
         let rate = run.per_second() * load.burst as f64;
         row!(
-            "{sidecars} | {} | {rate:.0} | {} | {}",
+            "{sidecars} | {} | {rate:.0} | {} | {:.1}%",
             load.users,
             run.arrive,
             conflicts(&cluster).await
