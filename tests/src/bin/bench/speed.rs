@@ -76,7 +76,7 @@ pub async fn sidecars(effort: Effort) {
             let load = Load {
                 routing,
                 worker_routing: Some(workers),
-                ..effort.load(2048)
+                ..effort.load(1024)
             };
             let rate = load.run(&cluster).await.per_second();
             runs.push((rate, conflicts(&cluster).await));
