@@ -75,7 +75,7 @@ bench: export CHECK_HISTORY_BIN := $(TOOLS)/check-history
 # /tmp may be in memory, where fsync is free.
 bench: export TMPDIR := /var/tmp
 
-bench: release-tools ## Print every benchmark table (Linux, about 25 minutes)
+bench: release-tools ## Print every benchmark table (Linux, about 30 minutes)
 	@$(REQUIRE) redis-server tmux node python3
 	@cargo build --locked --release --workspace --example bench
 	@$(MAKE) -s -C tests/peers bench

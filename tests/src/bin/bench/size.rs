@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use etcd_client::CompactionOptions;
 use futures::{StreamExt, stream};
 use onereply_checker::Settings;
 use onereply_proto::v1::{ArriveRequest, FlushAction, control_request::Action};
 use onereply_tests::{
     caller::{Caller, Recorder, Transport},
-    harness::{Cluster, PATIENCE, Store, eventually, peak_rss},
+    harness::{Cluster, Etcd, EtcdOptions, PATIENCE, Store, eventually, peak_rss},
     load::{Load, Until, persist},
     requests::{acquire, control, message, random_text, text},
     row,
@@ -16,14 +17,36 @@ use onereply_tests::{
 
 use crate::Effort;
 
+/// At etcd's default quota, this would measure compaction and the refusals that wait for it.
+async fn roomy(store: Store) -> Cluster {
+    if store == Store::Embedded {
+        return Cluster::sized(store, 1, &[]).await;
+    }
+    let options = EtcdOptions {
+        flags: vec![format!("--quota-backend-bytes={}", 8_u64 << 30)],
+        ..EtcdOptions::default()
+    };
+    let etcd = Etcd::start_with(1, options).await;
+    Cluster::on(etcd, 1, &["--etcd-quota=8GiB"]).await
+}
+
+/// A store that took months to fill has been compacted on the way.
+async fn drop_history(etcd: &Etcd) {
+    let mut client = etcd.client().await;
+    let written = client.put("/other", "", None).await.unwrap();
+    let revision = written.header().unwrap().revision();
+    let to_the_end = Some(CompactionOptions::new().with_physical());
+    client.compact(revision, to_the_end).await.unwrap();
+}
+
 pub async fn idle(effort: Effort) {
     let (rounds, each) = (10, effort.count(100_000));
     heading(
         &format!("{} idle conversations, each answered once", rounds * each),
-        "store | turns/s when empty | turns/s when filled | ratio | turns/s of returning users | ready after a restart | memory then | database file | 0.8 and 1 s",
+        "store | turns/s when empty | turns/s when filled | ratio | turns/s of returning users | messages refused | ready after a restart | memory then | database file | 0.8 and 1 s",
     );
     for store in Store::BOTH {
-        let mut cluster = Cluster::sized(store, 1, &[]).await;
+        let mut cluster = roomy(store).await;
         let fill = Load {
             burst: 1,
             debounce: Duration::ZERO,
@@ -33,6 +56,9 @@ pub async fn idle(effort: Effort) {
         let returning = Some("returning");
         for bot in (0..rounds).map(|round| returning.filter(|_| round == 0)) {
             Load { bot, ..fill }.run(&cluster).await;
+        }
+        if let Some(etcd) = &cluster.etcd {
+            drop_history(etcd).await;
         }
         let sidecar = &mut cluster.sidecars[0];
         sidecar.process.terminate();
@@ -44,7 +70,7 @@ pub async fn idle(effort: Effort) {
 
         let mut rates = [Vec::new(), Vec::new(), Vec::new()];
         for _ in 0..effort.rounds {
-            let empty = Cluster::sized(store, 1, &[]).await;
+            let empty = roomy(store).await;
             let runs = [(&empty, None), (&cluster, None), (&cluster, returning)];
             for ((cluster, bot), rates) in runs.into_iter().zip(&mut rates) {
                 let load = Load {
@@ -56,8 +82,11 @@ pub async fn idle(effort: Effort) {
         }
         let [empty, filled, returned] = rates.map(median);
         let ratio = filled / empty;
+        let refusals = r#"onereply_calls_total{method="arrive",outcome="resource_exhausted""#;
+        let refused = cluster.sidecar(0).metrics().await.sum(refusals);
         row!(
-            "{store} | {empty:.0} | {filled:.0} | {ratio:.2} | {returned:.0} | {} | {rss} | {file} | {}",
+            "{store} | {empty:.0} | {filled:.0} | {ratio:.2} | {returned:.0} | {} | {} | {rss} | {file} | {}",
+            refused.unwrap_or(0.0),
             millis(ready),
             verdict(ratio >= 0.8 && ready < Duration::from_secs(1))
         );
