@@ -24,5 +24,5 @@ def test_throughput(sidecar):
 
 
 def test_overhead(sidecar):
-    rows = bench(sidecar, "overhead.py", "--turns=2").splitlines()[2:]
-    assert [row[:8].strip() for row in rows] == ["by hand", "Bot", "SyncBot"]
+    rows = bench(sidecar, "overhead.py", "--turns=2").strip().splitlines()[2:]
+    assert [row.split("|")[1].strip() for row in rows] == ["by hand", "Bot", "SyncBot"]
