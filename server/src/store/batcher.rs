@@ -41,9 +41,8 @@ pub struct Batcher {
 impl Batcher {
     /// Its tasks end when it is dropped.
     pub fn start(store: Arc<dyn Store>, metrics: Arc<Metrics>) -> Self {
-        let capacity = store.capacity();
+        let Capacity { lookups, ops, .. } = store.capacity();
         let sender = Arc::new(Sender {
-            capacity,
             store,
             metrics,
             health: Health::default(),
@@ -52,7 +51,6 @@ impl Batcher {
         });
         let (reads, read_queue) = mpsc::unbounded_channel();
         let (writes, write_queue) = mpsc::unbounded_channel();
-        let Capacity { lookups, ops, .. } = capacity;
         tokio::spawn(pump(read_queue, lookups, sender.clone(), Sender::read));
         tokio::spawn(pump(write_queue, ops, sender.clone(), Sender::write));
         Self {
@@ -94,7 +92,7 @@ impl Batcher {
 
     /// The new revision, or `None` if a guard failed.
     pub async fn write(&self, txn: Arc<Txn>, urgent: bool) -> Result<Option<Revision>, StoreError> {
-        let Capacity { ops, width, .. } = self.sender.capacity;
+        let Capacity { ops, width, .. } = self.store().capacity();
         let size = Size {
             count: if txn.width() > width {
                 ops
@@ -132,7 +130,7 @@ async fn pump<Body, Answer, Sending: Future<Output = ()>>(
     sender: Arc<Sender>,
     send: impl Fn(Arc<Sender>, Vec<Request<Body, Answer>>) -> Sending,
 ) {
-    let (capacity, health) = (sender.capacity, &sender.health);
+    let (capacity, health) = (sender.store.capacity(), &sender.health);
     let bytes = capacity.bytes;
     let mut backlog = Backlog::new(Size { count, bytes });
     let mut in_flight = FuturesUnordered::new();
@@ -165,7 +163,6 @@ async fn pump<Body, Answer, Sending: Future<Output = ()>>(
 
 struct Sender {
     store: Arc<dyn Store>,
-    capacity: Capacity,
     metrics: Arc<Metrics>,
     health: Health,
     revision: AtomicU64,

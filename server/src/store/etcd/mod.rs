@@ -14,7 +14,7 @@ use std::{
 };
 
 use async_trait::async_trait;
-use etcd_client::{PutOptions, WatchOptions};
+use etcd_client::{PutOptions, TxnResponse, WatchOptions};
 use futures::{StreamExt, stream};
 use itertools::Itertools;
 use tokio_util::task::AbortOnDropHandle;
@@ -69,17 +69,20 @@ impl Etcd {
         }
     }
 
+    async fn txn(&self, request: etcd_client::Txn) -> Result<TxnResponse, StoreError> {
+        let sending = self
+            .members
+            .call(async |link| link.kv.clone().txn(request).await);
+        sending.await
+    }
+
     async fn send(
         &self,
         batch: &[&Txn],
         packing: Packing,
     ) -> Result<(Revision, Vec<Outcome>), StoreError> {
         let packed = Packed::new(batch, packing);
-        let request = packed.request(&self.scratch_key);
-        let sending = self
-            .members
-            .call(async |link| link.kv.clone().txn(request).await);
-        let response = sending.await?;
+        let response = self.txn(packed.request(&self.scratch_key)).await?;
         let outcomes = packed.outcomes(&response);
         if outcomes.iter().all(|&outcome| outcome == Outcome::Applied) {
             self.applied_in_a_row.fetch_add(batch.len(), Relaxed);
@@ -125,11 +128,7 @@ impl Store for Etcd {
     }
 
     async fn read(&self, lookups: Vec<Lookup>) -> Result<Snapshot, StoreError> {
-        let request = wire::reading(lookups);
-        let response = self
-            .members
-            .call(async |link| link.kv.clone().txn(request).await);
-        Ok(wire::snapshot(response.await?))
+        Ok(wire::snapshot(self.txn(wire::reading(lookups)).await?))
     }
 
     async fn write(&self, batch: Vec<Arc<Txn>>) -> Result<Written, StoreError> {
