@@ -112,7 +112,7 @@ async fn ranges_are_ordered_and_exclude_their_end() {
 
 /// Fills the capacity with transactions of these widths, over and over.
 fn full_batch(capacity: Capacity, widths: &[usize], prefix: usize) -> Vec<Txn> {
-    let (value, mut ops) = ("x".repeat(capacity.bytes / capacity.ops / 2), 0);
+    let (value, mut ops) = ("x".repeat(capacity.bytes / capacity.ops - 24), 0);
     let fitting = widths.iter().cycle().take_while(|&width| {
         ops += width;
         ops <= capacity.ops
