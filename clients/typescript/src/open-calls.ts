@@ -1,5 +1,5 @@
 // The calls that await an answer, by id. A Map would do, but under this churn its discarded
-// tables keep finished calls alive, and double the time spent collecting garbage.
+// tables keep finished calls alive, and double what reaches the old generation.
 
 const ID_RANGE = 2 ** 30;
 
